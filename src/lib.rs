@@ -1,0 +1,13 @@
+//! See what Claude Code sees of a library of Agent Skills.
+//!
+//! Each layer uses only those listed before it; `docs/architecture.md` has the map.
+
+pub mod skill;
+
+pub mod tokens;
+
+pub mod host;
+
+pub mod trigger;
+
+pub mod render;

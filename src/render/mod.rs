@@ -1,0 +1,1 @@
+//! Markdown and code to styled lines.

@@ -1,0 +1,1 @@
+//! Counts tokens with Claude's own vocabularies.
