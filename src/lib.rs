@@ -2,6 +2,8 @@
 //!
 //! Each layer uses only those listed before it; `docs/architecture.md` has the map.
 
+pub mod text;
+
 pub mod skill;
 
 pub mod tokens;
