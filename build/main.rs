@@ -1,0 +1,23 @@
+//! Prebuilds the token counter's tables, so that it has nothing to load when the program starts.
+
+#[path = "../src/tokens/alphabet.rs"]
+mod alphabet;
+mod characters;
+mod vocabulary;
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for name in ["claude3", "opus47"] {
+        let source = format!("assets/tokens/{name}.txt");
+        println!("cargo::rerun-if-changed={source}");
+        fs::write(
+            out.join(format!("{name}.trie")),
+            vocabulary::trie(&fs::read_to_string(source)?)?,
+        )?;
+    }
+    Ok(fs::write(out.join("characters.table"), characters::table())?)
+}
