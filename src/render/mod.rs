@@ -1,1 +1,18 @@
-//! Markdown and code to styled lines.
+//! Markdown and code to styled lines, for the preview and for `skilltui show`.
+
+mod ansi;
+mod code;
+mod emphasis;
+mod inline;
+mod markdown;
+mod page;
+mod table;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod wrap;
+
+pub use ansi::{to_ansi, to_plain};
+pub use page::{Colour, Format, Link, Page, Renderer};
+pub use theme::{BUILT_IN_THEMES, Theme};
+pub use wrap::{cut, mark, width, wrap};
