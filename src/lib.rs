@@ -13,3 +13,5 @@ pub mod host;
 pub mod trigger;
 
 pub mod render;
+
+pub mod config;
