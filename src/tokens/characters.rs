@@ -21,8 +21,14 @@ pub fn kind(c: char) -> Kind {
 }
 
 /// Where the characters of one kind that start at `from` end.
-#[inline]
+#[inline(always)]
 pub fn run_end(text: &str, from: usize, wanted: Kind) -> usize {
+    let is_wanted =
+        |&&byte: &&u8| byte.is_ascii() & (TABLE[usize::from(byte)] & KIND_MASK == wanted as u8);
+    let from = from + text.as_bytes()[from..].iter().take_while(is_wanted).count();
+    if text.as_bytes().get(from).is_none_or(u8::is_ascii) {
+        return from;
+    }
     text[from..].find(|c| kind(c) != wanted).map_or(text.len(), |length| from + length)
 }
 

@@ -33,6 +33,7 @@ fn replace(text: &str, vocabulary: Vocabulary) -> (Cow<'_, str>, bool) {
         at += c.len_utf8();
         seen |= flags;
         let replacement = match c {
+            '\u{3000}'.. if flags & (DROPPED | SPACED) == 0 => continue,
             _ if flags & DROPPED != 0 => "",
             _ if flags & SPACED != 0 => " ",
             '‘' | '’' if straightens => "'",

@@ -50,7 +50,7 @@ pub fn with_pricer(vocabulary: Vocabulary, count: impl FnOnce(&mut Pricer) -> us
 }
 
 impl Pricer {
-    #[inline]
+    #[inline(always)]
     pub fn price(&mut self, text: &str, run: Run) -> usize {
         let length = run.end - run.start;
         if length > REMEMBERED_BYTES {
@@ -95,7 +95,7 @@ impl Pricer {
 /// The marker that stands for the capitals of `word`. Mixed case, such as `WiFi`, is spelled as it is.
 fn case_marker(word: &str, vocabulary: Vocabulary) -> Option<u8> {
     let is_capital = |c: char| c.is_uppercase() && lower(c) != c;
-    let rest = word.strip_prefix(is_capital).filter(|_| word.is_ascii() || !word.contains('ẞ'))?;
+    let rest = word.strip_prefix(is_capital).filter(|_| word.chars().all(|c| c != 'ẞ'))?;
     if !rest.contains(is_capital) {
         return Some(SHIFT);
     }

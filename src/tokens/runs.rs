@@ -25,6 +25,18 @@ fn sum(text: &str, mut after_seam: bool, pricer: &mut Pricer) -> usize {
     let mut tokens = usize::from(after_seam);
     let mut at = 0;
     while at < bytes.len() {
+        // In Chinese most characters are runs of their own, so they skip the work on markers and spaces.
+        while starts_with_han(&bytes[at..]) && starts_with_han(&bytes[at + 3..]) {
+            let run = Run {
+                start: at,
+                end: at + 3,
+                window: window(bytes, at),
+                opens: false,
+                closes: false,
+            };
+            tokens += pricer.price(text, run);
+            (at, after_seam) = (run.end, false);
+        }
         let run = next_run(text, at, after_space);
         let spaced = is_one_space(bytes, run.end);
         tokens += pricer.price(text, run) + usize::from(spaced);
@@ -69,6 +81,12 @@ fn next_run(text: &str, start: usize, after_space: bool) -> Run {
         Kind::Digit => run(run_end(text, next, Kind::Digit), false, false),
         Kind::Single => run(next, false, false),
     }
+}
+
+/// Whether the first character is in U+4E00 to U+9FFF.
+#[inline]
+fn starts_with_han(bytes: &[u8]) -> bool {
+    bytes.first_chunk().is_some_and(|&pair| (0xE4B8..0xEA00).contains(&u16::from_be_bytes(pair)))
 }
 
 #[inline]
