@@ -2,7 +2,11 @@
 //!
 //! Each layer uses only those listed before it; `docs/architecture.md` has the map.
 
+pub mod limits;
 pub mod text;
+
+pub mod disk;
+pub mod json;
 
 pub mod skill;
 

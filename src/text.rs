@@ -1,6 +1,7 @@
-//! Keeps a skill's text as text: nothing in it may steer a terminal.
+//! Small text operations that every layer shares, among them keeping a skill's text as text.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// Whether a terminal would obey `c` rather than show it: controls, and the marks that reorder text.
 pub fn is_control(c: char) -> bool {
@@ -39,6 +40,43 @@ pub fn thousands(number: usize) -> String {
 /// `1 skill`, `2 skills`.
 pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+/// `text` with `range` replaced.
+pub fn spliced(text: &str, range: Range<usize>, replacement: &str) -> String {
+    [&text[..range.start], replacement, &text[range.end..]].concat()
+}
+
+/// The line end that `text` uses.
+pub fn line_end(text: &str) -> &'static str {
+    if text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) {
+        "\r\n"
+    } else {
+        "\n"
+    }
+}
+
+/// Where the line that holds `offset` starts.
+pub fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+/// Each line of `text[range]`, without its line end, and the offset in `text` at which it starts.
+pub fn lines_at(text: &str, range: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
+    text[range.clone()].split_inclusive('\n').scan(range.start, |next, line| {
+        let start = std::mem::replace(next, *next + line.len());
+        Some((start, line.trim_end_matches(['\n', '\r'])))
+    })
+}
+
+/// White space as JavaScript, and so Claude Code, understands it.
+pub fn is_js_space(c: char) -> bool {
+    c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}')
+}
+
+/// What JavaScript, and so Claude Code, takes for a word character.
+pub fn is_js_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
 }
 
 #[cfg(test)]

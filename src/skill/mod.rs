@@ -1,1 +1,83 @@
-//! One skill on disk.
+//! One skill on disk: its frontmatter as Claude Code reads it and as the author wrote it, its body,
+//! its files, and edits that lose nothing.
+
+pub mod create;
+pub mod edit;
+pub mod files;
+mod frontmatter;
+pub mod keys;
+mod spelling;
+mod value;
+pub mod written;
+mod yaml;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+pub use frontmatter::{Frontmatter, Reading};
+pub use value::Value;
+pub use yaml::YamlError;
+
+use crate::disk::{self, Change};
+use crate::limits::SKILL_FILE_BYTES;
+
+pub const FILE_NAME: &str = "SKILL.md";
+
+/// How the file's bytes became its text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Content {
+    Utf8,
+    /// Bytes that are not UTF-8 stand as U+FFFD, as they do for Claude.
+    NotUtf8,
+    /// There is no text, for this reason.
+    Unreadable(String),
+}
+
+/// A SKILL.md or a command's file. A broken one is still a value.
+#[derive(Clone, Debug)]
+pub struct Skill {
+    pub path: PathBuf,
+    pub text: String,
+    pub content: Content,
+    pub frontmatter: Frontmatter,
+}
+
+impl Skill {
+    pub fn read(path: &Path) -> Self {
+        Self::from_bytes(path, disk::read(path, SKILL_FILE_BYTES))
+    }
+
+    pub fn from_bytes(path: &Path, bytes: std::io::Result<Vec<u8>>) -> Self {
+        let (text, content) = match bytes.map(String::from_utf8) {
+            Ok(Ok(text)) => (text, Content::Utf8),
+            Ok(Err(bad)) => (String::from_utf8_lossy(bad.as_bytes()).into(), Content::NotUtf8),
+            Err(error) => (String::new(), Content::Unreadable(error.to_string())),
+        };
+        Self { content, ..Self::from_text(path, text) }
+    }
+
+    pub fn from_text(path: &Path, text: String) -> Self {
+        let frontmatter = Frontmatter::read(&text);
+        Self { path: path.to_owned(), text, content: Content::Utf8, frontmatter }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// What Claude Code sends on invocation, before placeholders are filled.
+    pub fn body(&self) -> &str {
+        &self.text[self.frontmatter.body_start..]
+    }
+
+    /// The change, yet to be saved, that gives this skill's file the text `after`.
+    pub fn change_to(&self, after: String) -> Result<Change> {
+        let path = self.path.display();
+        match &self.content {
+            Content::Utf8 => Ok(Change::new(&self.path, Some(self.text.clone()), after)),
+            Content::NotUtf8 => bail!("{path} is not UTF-8; save it as UTF-8 first"),
+            Content::Unreadable(cause) => bail!("can't read {path}: {cause}"),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Frontmatter as Claude Code reads it, quirks included. [`super::written`] has the author's view.
+
+use std::ops::Range;
+
+use super::{Value, YamlError, yaml};
+use crate::limits::FRONTMATTER_BYTES;
+use crate::text::is_js_space;
+
+/// How far Claude Code gets with the frontmatter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// None opens on line 1 and closes, so the whole file is body.
+    Absent,
+    Valid,
+    /// It is not YAML, for this reason, but the second try with values quoted read it.
+    Lenient(YamlError),
+    /// Both tries failed, and every field is lost. The error is the first try's.
+    Lost(YamlError),
+}
+
+#[derive(Clone, Debug)]
+pub struct Frontmatter {
+    pub reading: Reading,
+    /// Always a map.
+    pub fields: Value,
+    /// The text that Claude Code takes for YAML. It ends at the first `---`, wherever that stands.
+    pub range: Range<usize>,
+    pub body_start: usize,
+}
+
+impl Frontmatter {
+    pub fn read(text: &str) -> Self {
+        let none = Value::Map(Vec::new());
+        let Some(range) = yaml_range(text) else {
+            return Self { reading: Reading::Absent, fields: none, range: 0..0, body_start: 0 };
+        };
+        let body_start = text.len() - text[range.end + 3..].trim_start_matches(is_js_space).len();
+        let source = &text[range.clone()];
+        let in_file = |error: YamlError| YamlError {
+            line: error.line + text[..range.start].matches('\n').count(),
+            ..error
+        };
+        let (reading, fields) = match parse_fields(source) {
+            Ok(fields) => (Reading::Valid, fields),
+            Err(error) if error.over_limit => (Reading::Lost(in_file(error)), none),
+            Err(error) => match parse_fields(&second_try(source)) {
+                Ok(fields) => (Reading::Lenient(in_file(error)), fields),
+                Err(_) => (Reading::Lost(in_file(error)), none),
+            },
+        };
+        Self { reading, fields, range, body_start }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.fields.get(key)
+    }
+
+    /// A field as text, unless that is empty.
+    pub fn text(&self, key: &str) -> Option<String> {
+        self.get(key).map(Value::to_string).filter(|text| !text.is_empty())
+    }
+
+    /// The description, if it is one that Claude Code uses: a scalar that is not blank.
+    pub fn description(&self) -> Option<String> {
+        let text = self.get("description").filter(|value| !value.is_collection())?.to_string();
+        Some(text.trim_matches(is_js_space).to_owned()).filter(|text| !text.is_empty())
+    }
+
+    pub fn is_hidden_from_model(&self) -> bool {
+        self.get("disable-model-invocation").is_some_and(Value::is_true)
+    }
+
+    pub fn is_user_invocable(&self) -> bool {
+        self.get("user-invocable").is_none_or(Value::is_true)
+    }
+
+    /// Whether the body goes to a subagent rather than into the conversation.
+    pub fn is_forked(&self) -> bool {
+        self.text("context").is_some_and(|context| context == "fork")
+    }
+}
+
+fn yaml_range(text: &str) -> Option<Range<usize>> {
+    let after_fence = text.strip_prefix('\u{feff}').unwrap_or(text).strip_prefix("---")?;
+    let gap = after_fence.len() - after_fence.trim_start_matches(is_js_space).len();
+    let start = text.len() - after_fence.len() + after_fence[..gap].rfind('\n')? + 1;
+    Some(start..start + memchr::memmem::find(&text.as_bytes()[start..], b"---")?)
+}
+
+fn parse_fields(source: &str) -> Result<Value, YamlError> {
+    let error = |message: String, over_limit| YamlError { line: 1, column: 1, message, over_limit };
+    if source.len() > FRONTMATTER_BYTES {
+        return Err(error(format!("it is longer than {} KB", FRONTMATTER_BYTES / 1000), true));
+    }
+    match yaml::parse(source)? {
+        Value::Null => Ok(Value::Map(Vec::new())),
+        fields @ Value::Map(_) => Ok(fields),
+        _ => Err(error("it holds no `key: value` lines".into(), false)),
+    }
+}
+
+/// The YAML with leading tabs as spaces, and one-line values that hold punctuation quoted.
+fn second_try(source: &str) -> String {
+    let mended = source.lines().map(|line| {
+        let untabbed = line.trim_start_matches('\t');
+        let indent = "  ".repeat(line.len() - untabbed.len());
+        quoted_line(line).unwrap_or_else(|| indent + untabbed) + "\n"
+    });
+    mended.collect()
+}
+
+fn quoted_line(line: &str) -> Option<String> {
+    let (key, rest) = line.split_once(':')?;
+    let value = rest.strip_prefix(is_js_space)?.trim_start_matches(is_js_space);
+    let wrapped = |open, close| value.starts_with(open) && value.ends_with(close);
+    let is_key =
+        !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c));
+    let has_punctuation = value.contains(|c| "{}[]*&#!|>%@`".contains(c)) || value.contains(": ");
+    let is_kept = wrapped('"', '"')
+        || wrapped('\'', '\'')
+        || (wrapped('[', ']') && matches!(yaml::parse(value), Ok(Value::List(_))));
+    (is_key && has_punctuation && !is_kept)
+        .then(|| format!("{key}: \"{}\"", value.replace('\\', "\\\\").replace('"', "\\\"")))
+}

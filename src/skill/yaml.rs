@@ -1,0 +1,188 @@
+//! YAML 1.2 to a [`Value`], within limits. Claude Code's parser follows 1.2, and libyaml does not:
+//! they differ on real files, so this reads events from a 1.2 parser.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput};
+
+use super::Value;
+use crate::limits::{YAML_DEPTH, YAML_EXPANDED_BYTES};
+
+/// What a node costs beside its text, towards [`YAML_EXPANDED_BYTES`].
+const NODE_BYTES: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct YamlError {
+    /// From 1. In a [`super::Frontmatter`], a line of the file.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    pub message: String,
+    /// Whether it is skilltui that gave up, on one of its limits.
+    pub over_limit: bool,
+}
+
+pub fn parse(source: &str) -> Result<Value, YamlError> {
+    let source = joined_surrogates(source.trim_start_matches('\u{feff}'));
+    let mut reader = Reader {
+        parser: Parser::new_from_str(&source),
+        span: Span::default(),
+        anchors: HashMap::new(),
+        size: 0,
+        deepest: 0,
+    };
+    if source.contains('\0') {
+        return Err(reader.error("a NUL character", false));
+    }
+    let mut document = None;
+    loop {
+        match reader.next()? {
+            Event::StreamEnd => return Ok(document.unwrap_or(Value::Null)),
+            Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd => {}
+            _ if document.is_some() => return Err(reader.error("text after `...`", false)),
+            event => document = Some(reader.node(event, 0)?),
+        }
+    }
+}
+
+/// Claude Code takes JSON's `\ud83d\ude00` for one character, where YAML wants `\U0001F600`.
+fn joined_surrogates(source: &str) -> Cow<'_, str> {
+    let pair_at = |start: usize| {
+        let unit =
+            |at: usize| u16::from_str_radix(source.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+        let c = char::decode_utf16([unit(start)?, unit(start + 6)?]).next()?.ok()?;
+        let line = &source[crate::text::line_start(source, start)..start];
+        let quoted = line.split_once(':').is_some_and(|(_, v)| v.trim_start().starts_with('"'));
+        (c.len_utf16() == 2 && quoted && !line.ends_with('\\')).then_some((start, c))
+    };
+    let mut joined = Cow::Borrowed(source);
+    for (start, c) in source.rmatch_indices("\\u").filter_map(|(start, _)| pair_at(start)) {
+        joined.to_mut().replace_range(start..start + 12, &format!("\\U{:08X}", u32::from(c)));
+    }
+    joined
+}
+
+struct Anchored {
+    value: Value,
+    size: usize,
+    height: usize,
+}
+
+struct Reader<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    span: Span,
+    anchors: HashMap<usize, Anchored>,
+    size: usize,
+    deepest: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn error(&self, message: &str, over_limit: bool) -> YamlError {
+        let (line, column) = (self.span.start.line().max(1), self.span.start.col() + 1);
+        YamlError { line, column, message: message.to_owned(), over_limit }
+    }
+
+    fn next(&mut self) -> Result<Event<'a>, YamlError> {
+        match self.parser.next_event() {
+            Some(Ok((event, span))) => {
+                self.span = span;
+                Ok(event)
+            }
+            Some(Err(error)) => {
+                self.span = Span::empty(*error.marker());
+                Err(self.error(error.info(), error.info().contains("limit")))
+            }
+            None => Ok(Event::StreamEnd),
+        }
+    }
+
+    fn spend(&mut self, bytes: usize, depth: usize) -> Result<(), YamlError> {
+        self.size += bytes;
+        self.deepest = self.deepest.max(depth);
+        if depth > YAML_DEPTH {
+            return Err(self.error(&format!("it nests deeper than {YAML_DEPTH} levels"), true));
+        }
+        if self.size > YAML_EXPANDED_BYTES {
+            return Err(self.error("its aliases expand to more than 1 MB", true));
+        }
+        Ok(())
+    }
+
+    fn node(&mut self, event: Event<'a>, depth: usize) -> Result<Value, YamlError> {
+        let (size_before, deepest_before) = (self.size, std::mem::take(&mut self.deepest));
+        self.spend(NODE_BYTES, depth)?;
+        let (value, anchor) = match event {
+            Event::Alias(anchor) => (self.alias(anchor, depth)?, 0),
+            Event::Scalar(text, style, anchor, tag) => {
+                self.spend(text.len(), depth)?;
+                let is_text = tag.is_some_and(|tag| tag.suffix == "str");
+                let plain = style == ScalarStyle::Plain && !is_text;
+                (if plain { Value::from_plain(&text) } else { Value::Text(text.into()) }, anchor)
+            }
+            Event::SequenceStart(anchor, _) => (Value::List(self.children(depth)?), anchor),
+            Event::MappingStart(anchor, _) => (mapping(self.children(depth)?), anchor),
+            _ => return Err(self.error("the text ends inside a value", false)),
+        };
+        if anchor != 0 {
+            let (size, height) = (self.size - size_before, self.deepest - depth);
+            self.anchors.insert(anchor, Anchored { value: value.clone(), size, height });
+        }
+        self.deepest = self.deepest.max(deepest_before);
+        Ok(value)
+    }
+
+    fn alias(&mut self, anchor: usize, depth: usize) -> Result<Value, YamlError> {
+        let Some(&Anchored { size, height, .. }) = self.anchors.get(&anchor) else {
+            return Err(self.error("an alias stands for itself", true));
+        };
+        self.spend(size, depth + height)?;
+        Ok(self.anchors[&anchor].value.clone())
+    }
+
+    fn children(&mut self, depth: usize) -> Result<Vec<Value>, YamlError> {
+        let mut children = Vec::new();
+        loop {
+            match self.next()? {
+                Event::SequenceEnd | Event::MappingEnd => return Ok(children),
+                event => children.push(self.node(event, depth + 1)?),
+            }
+        }
+    }
+}
+
+/// Pairs keys with values. Members merged in with `<<` go first, so that written ones win.
+fn mapping(children: Vec<Value>) -> Value {
+    let (mut merged, mut members) = (Vec::new(), Vec::new());
+    let mut children = children.into_iter();
+    while let (Some(key), Some(value)) = (children.next(), children.next()) {
+        match (key.to_string(), value) {
+            (key, Value::Map(inherited)) if key == "<<" => merged.extend(inherited),
+            (key, Value::List(maps)) if key == "<<" => {
+                merged.extend(maps.iter().rev().flat_map(Value::members).cloned());
+            }
+            member => members.push(member),
+        }
+    }
+    merged.append(&mut members);
+    Value::Map(merged)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn alias_expansion_and_nesting_are_bounded() {
+        let mut laughs = String::from("a0: &a0 [x, x, x, x, x, x, x, x]\n");
+        let mut tower = String::from("a0: &a0 x\n");
+        for n in 1..100 {
+            laughs += &format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(8));
+            tower += &format!("a{n}: &a{n} [*a{}]\n", n - 1);
+        }
+        let nested = format!("a: {}{}", "[".repeat(20_000), "]".repeat(20_000));
+        for source in [&laughs, &tower, &nested, &"- ".repeat(20_000), "a: &a [*a]"] {
+            assert!(parse(source).unwrap_err().over_limit, "{source:.40}");
+        }
+    }
+}
