@@ -1,0 +1,117 @@
+//! Skills that join the listing only once Claude touches a matching file.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use globset::{GlobBuilder, GlobSet};
+
+use crate::skill::Frontmatter;
+
+#[derive(Clone, Debug, Default)]
+pub struct Condition {
+    /// For a skill in a `.claude/skills` below the working directory: the folder that it serves.
+    pub folder: Option<PathBuf>,
+    /// From `paths`, in gitignore's style.
+    pub patterns: Vec<String>,
+    compiled: OnceLock<GlobSet>,
+}
+
+impl Condition {
+    pub(super) fn of(frontmatter: &Frontmatter, folder: Option<PathBuf>) -> Option<Self> {
+        let texts = frontmatter.get("paths").map(|paths| paths.texts()).unwrap_or_default();
+        let listed = texts.into_iter().flat_map(split_outside_braces);
+        let trimmed = listed.map(|pattern| pattern.strip_suffix("/**").unwrap_or(pattern));
+        let mut patterns: Vec<_> = trimmed.filter(|p| !p.is_empty()).map(str::to_owned).collect();
+        if patterns.iter().flat_map(|p| p.split(['{', ',', '}'])).all(|p| p.is_empty() || p == "**")
+        {
+            patterns.clear();
+        }
+        (folder.is_some() || !patterns.is_empty()).then(|| Self {
+            folder,
+            patterns,
+            ..Self::default()
+        })
+    }
+
+    /// Whether `prompt` names a file that brings the skill in.
+    pub fn is_met_by(&self, prompt: &str, cwd: &Path) -> bool {
+        named_files(prompt).any(|name| {
+            let path = Path::new(name);
+            let path = path.strip_prefix(cwd).or(path.strip_prefix(".")).unwrap_or(path);
+            self.folder.as_ref().is_none_or(|folder| path.starts_with(folder))
+                && (self.patterns.is_empty() || self.matches(path))
+        })
+    }
+
+    fn matches(&self, path: &Path) -> bool {
+        let set = self.compiled.get_or_init(|| {
+            let globs = self.patterns.iter().map(|pattern| {
+                let pattern = pattern.trim_start_matches('!').trim_end_matches('/');
+                let floating = if pattern.contains('/') { "" } else { "**/" };
+                let glob =
+                    [floating, pattern.trim_start_matches("./").trim_start_matches('/')].concat();
+                GlobBuilder::new(&glob).literal_separator(true).allow_unclosed_class(true).build()
+            });
+            globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new).unwrap_or_default()
+        });
+        // The last pattern that matches decides, and a match on a folder covers what is in it.
+        let last = path.ancestors().flat_map(|path| set.matches(path)).max();
+        last.is_some_and(|pattern| !self.patterns[pattern].starts_with('!'))
+    }
+}
+
+impl std::fmt::Display for Condition {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a file")?;
+        if let Some(folder) = &self.folder {
+            write!(f, " in {}/", folder.display())?;
+        }
+        if !self.patterns.is_empty() {
+            write!(f, " that matches {}", self.patterns.join(", "))?;
+        }
+        Ok(())
+    }
+}
+
+fn split_outside_braces(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let parts = text.split(move |c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        c == ',' && depth <= 0
+    });
+    parts.map(str::trim)
+}
+
+/// Words that could be paths. Chinese has no spaces round one, so its ASCII parts count too.
+fn named_files(prompt: &str) -> impl Iterator<Item = &str> {
+    let words = prompt.split(|c: char| !c.is_alphanumeric() && !"._-/\\+[]".contains(c));
+    let parts = words.flat_map(|word| {
+        let ascii = word.split(|c: char| !c.is_ascii()).filter(move |part| part.len() < word.len());
+        ascii.chain([word])
+    });
+    let is_file = |name: &&str| {
+        name.contains(['.', '/']) || name.ends_with("file") && name.starts_with(char::is_uppercase)
+    };
+    parts.map(|name| name.trim_end_matches('.')).filter(is_file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prompt_that_names_a_matching_file_meets_it() {
+        let read =
+            Frontmatter::read("---\npaths: src/**/*.{rs,md}, *.sql, docs/**, !old.sql\n---\n");
+        let condition = Condition::of(&read, None).unwrap();
+        let is_met = |prompt| condition.is_met_by(prompt, Path::new("/p"));
+        for prompt in
+            ["fix @src/a/b.rs.", "修改src/main.rs文件", "see /p/db/x.sql", "`./docs/指南.txt`"]
+        {
+            assert!(is_met(prompt), "{prompt}");
+        }
+        for prompt in ["fix main.rs", "write docs", "lib/src/a.rs", "old.sql"] {
+            assert!(!is_met(prompt), "{prompt}");
+        }
+    }
+}

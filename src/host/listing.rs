@@ -1,0 +1,71 @@
+//! The listing's budget: every name stays, and descriptions are granted in order of use.
+
+use unicode_width::UnicodeWidthStr;
+
+/// Whose line it is: an index into the library's entries, or into its bundled skills.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Holder {
+    Entry(usize),
+    Bundled(usize),
+}
+
+/// One description's claim on the budget.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claim {
+    pub holder: Holder,
+    /// The columns that the description adds to its line.
+    pub width: usize,
+    /// Uses, fading with time.
+    pub usage: f64,
+    pub is_granted: bool,
+}
+
+/// All widths are in display columns, so a Chinese character costs 2.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Listing {
+    pub budget: usize,
+    /// What is always sent: every name, the line breaks, and the bundled skills' kept descriptions.
+    pub fixed: usize,
+    /// The bundled skills' part of `fixed`.
+    pub bundled: usize,
+    /// In order of priority.
+    pub claims: Vec<Claim>,
+}
+
+pub(super) fn width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
+}
+
+impl Listing {
+    /// Grants each claim that still fits, or with `grant_all` every one.
+    pub(super) fn granted(mut self, grant_all: bool) -> Self {
+        self.claims.sort_by(|a, b| b.usage.total_cmp(&a.usage));
+        let mut left = self.budget.saturating_sub(self.fixed);
+        for claim in &mut self.claims {
+            claim.is_granted = grant_all || claim.width <= left;
+            left = left.saturating_sub(if claim.is_granted { claim.width } else { 0 });
+        }
+        self
+    }
+
+    /// The width as sent. It passes the budget when the names alone do.
+    pub fn used(&self) -> usize {
+        self.needed() - self.dropped().map(|claim| claim.width).sum::<usize>()
+    }
+
+    /// The width with every description.
+    pub fn needed(&self) -> usize {
+        self.fixed + self.claims.iter().map(|claim| claim.width).sum::<usize>()
+    }
+
+    pub fn dropped(&self) -> impl Iterator<Item = &Claim> {
+        self.claims.iter().filter(|claim| !claim.is_granted)
+    }
+
+    /// The columns that were still free when the turn of this holder's description came.
+    pub fn room_for(&self, holder: Holder) -> usize {
+        let earlier = self.claims.iter().take_while(|claim| claim.holder != holder);
+        let spent: usize = earlier.filter(|claim| claim.is_granted).map(|claim| claim.width).sum();
+        self.budget.saturating_sub(self.fixed + spent)
+    }
+}
