@@ -16,6 +16,12 @@ pub mod host;
 
 pub mod trigger;
 
+pub mod tester;
+
+pub mod cost;
+
 pub mod render;
 
 pub mod config;
+
+pub mod cli;

@@ -12,8 +12,8 @@ use super::discover::Discovery;
 use super::listing::width;
 use super::state::State;
 use super::{
-    Claim, Entry, Environment, Found, Holder, Listing, Model, Notice, Settings, Source, Status,
-    Switch,
+    Claim, Condition, Entry, Environment, Found, Holder, Listing, Model, Notice, Settings, Source,
+    Status, Switch,
 };
 use super::{precedence, release, summary};
 
@@ -199,7 +199,11 @@ impl Library {
 
     /// The entries that the user asked about: with `--with-installed`, not the rivals.
     pub fn asked(&self) -> impl Iterator<Item = usize> {
-        (0..self.entries.len()).filter(|&index| self.scan.is_asked[index])
+        (0..self.entries.len()).filter(|&entry| self.is_asked(entry))
+    }
+
+    pub fn is_asked(&self, entry: usize) -> bool {
+        self.scan.is_asked[entry]
     }
 
     /// The name part of an entry's line: `folder`, or `folder (alias)`.
@@ -234,6 +238,14 @@ impl Library {
     /// The user's lines of the listing.
     pub fn lines(&self) -> impl Iterator<Item = String> {
         (0..self.entries.len()).filter_map(|entry| self.line(entry))
+    }
+
+    /// Whether this is a conditional skill, and the prompt names a file that lists it.
+    pub fn is_brought_in(&self, entry: usize, prompt: &str) -> bool {
+        let entry = &self.entries[entry];
+        let is_met =
+            |condition: &Condition| condition.is_met_by(prompt, &self.scan.environment.cwd);
+        entry.status == Status::Conditional && entry.condition.as_ref().is_some_and(is_met)
     }
 
     pub fn name_of(&self, holder: Holder) -> &str {

@@ -9,6 +9,15 @@ pub enum Holder {
     Bundled(usize),
 }
 
+impl Holder {
+    pub fn entry(self) -> Option<usize> {
+        match self {
+            Self::Entry(entry) => Some(entry),
+            Self::Bundled(_) => None,
+        }
+    }
+}
+
 /// One description's claim on the budget.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Claim {

@@ -55,11 +55,17 @@ pub fn new_skill(skills_folder: &Path, name: &str, description: Option<&str>) ->
     Ok(path)
 }
 
-/// Renames a skill's folder, or the link that stands for it, and returns the new path.
-pub fn rename_folder(folder: &Path, name: &str) -> Result<PathBuf> {
+/// The path that a skill's folder would have under `name`, if it can have it.
+pub fn renamed_folder(folder: &Path, name: &str) -> Result<PathBuf> {
     check_folder_name(name)?;
     let renamed = folder.with_file_name(name);
     ensure!(renamed.symlink_metadata().is_err(), "{} already exists", renamed.display());
+    Ok(renamed)
+}
+
+/// Renames a skill's folder, or the link that stands for it, and returns the new path.
+pub fn rename_folder(folder: &Path, name: &str) -> Result<PathBuf> {
+    let renamed = renamed_folder(folder, name)?;
     fs::rename(folder, &renamed).with_context(|| format!("can't rename {}", folder.display()))?;
     Ok(renamed)
 }

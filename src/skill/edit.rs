@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::keys::{self, Holds};
 use super::spelling::spellings;
-use super::written::{Field, Typed, Written, fields_in};
+use super::written::{Field, Typed, Written, differs, fields_in};
 use super::{Frontmatter, Reading, Value, yaml};
 use crate::text::{line_end, line_start, spliced};
 
@@ -19,7 +19,7 @@ pub fn fields(text: &str) -> Vec<(String, Typed)> {
 }
 
 /// `text` with the fields of a form: changed ones set, new ones added, missing ones removed.
-/// Broken frontmatter is saved only if the form mends it.
+/// A description that Claude Code reads cut short is spelled anew, even if the form left it alone.
 pub fn apply(text: &str, form: &[(String, Typed)]) -> Result<String> {
     let old = fields(text);
     let mut edited = text.to_owned();
@@ -27,13 +27,12 @@ pub fn apply(text: &str, form: &[(String, Typed)]) -> Result<String> {
         edited = remove(&edited, key)?;
     }
     let read = Frontmatter::read(text);
+    let is_read = matches!(read.reading, Reading::Valid | Reading::Lenient(_));
     let is_misread = |(key, typed): &(String, Typed)| {
-        keys::is_prose(key)
-            && !matches!(read.reading, Reading::Lost(_) | Reading::Absent)
-            && {
-                let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-                matches!(typed, Typed::Text(meant) if squeezed(meant) != squeezed(&read.text(key).unwrap_or_default()))
-            }
+        let read = read.text(key).unwrap_or_default();
+        is_read
+            && keys::is_prose(key)
+            && matches!(typed, Typed::Text(meant) if differs(meant, &read))
     };
     for (key, typed) in form.iter().filter(|field| !old.contains(field) || is_misread(field)) {
         edited = set(&edited, key, typed)?;

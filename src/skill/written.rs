@@ -189,6 +189,12 @@ impl Field {
     }
 }
 
+/// Whether Claude Code reads other words than the author meant, white space aside.
+pub fn differs(meant: &str, read: &str) -> bool {
+    let letters = |text: &str| text.split_whitespace().collect::<String>();
+    letters(meant) != letters(read)
+}
+
 fn dedented(source: &str) -> String {
     let mut lines = source.lines();
     let first = lines.next().filter(|first| !first.is_empty() && !first.starts_with('#'));

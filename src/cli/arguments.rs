@@ -1,0 +1,151 @@
+//! The commands, and the options that they share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+
+use super::{cost, edit, matching, output, overlap, show, test, why};
+use crate::host::{Assumptions, Environment, Library, Source};
+
+#[derive(Parser)]
+#[command(version, about, max_term_width = 100)]
+#[command(
+    after_help = "Without a command, opens the TUI. Exit status: 0 fine, 1 findings, 2 could not run."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub opened: Paths,
+    /// Open a scratch copy of the built-in example skills
+    #[arg(long)]
+    pub demo: bool,
+    /// Leave the mouse to the terminal
+    #[arg(long)]
+    pub no_mouse: bool,
+    /// dark, light, monochrome, or a theme of your own
+    #[arg(long, value_name = "NAME")]
+    pub theme: Option<String>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+pub struct Paths {
+    /// Skills, folders of skills, plugins or marketplaces, in place of the installed skills
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Options {
+    /// Use this skill, folder of skills, plugin or marketplace as if it alone were installed
+    #[arg(long, global = true)]
+    pub path: Vec<PathBuf>,
+    /// With a PATH, add the installed skills as rivals
+    #[arg(long, global = true)]
+    pub with_installed: bool,
+    /// The model whose tokenizer and context window count [default: Claude Code's]
+    #[arg(long, global = true, value_name = "ID")]
+    pub model: Option<String>,
+    /// Keep every description, whatever the listing's budget
+    #[arg(long, global = true)]
+    pub no_budget: bool,
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List every skill found, with its status
+    List(Paths),
+    /// Render a skill's SKILL.md, or another of its files
+    Show(show::Show),
+    /// Estimate which skill a prompt triggers
+    Match(matching::Match),
+    /// Say what stands between a skill and firing, and how to mend it
+    Why(why::Why),
+    /// Show the token cost of each tier
+    Cost(cost::Cost),
+    /// Count the tokens in any file
+    Tokens(cost::Tokens),
+    /// Print your lines of the listing, exactly as Claude gets them
+    Listing,
+    /// Show who gets the listing's budget, and what would make everything fit
+    Budget(Paths),
+    /// Print the message that "/name args" loads
+    Expand {
+        /// The prompt, such as "/deploy staging"
+        prompt: String,
+    },
+    /// Show the groups of skills that compete for the same prompts
+    Overlap(overlap::Overlap),
+    /// Run the skills' trigger tests
+    Test(test::TestCommand),
+    /// Change one frontmatter field, and nothing else
+    Set(edit::Set),
+    /// Switch a skill on or off through skillOverrides
+    Switch(edit::SwitchCommand),
+    /// Create a minimal valid skill
+    New(edit::New),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+}
+
+impl Options {
+    pub fn source(&self, paths: &[PathBuf]) -> Source {
+        Source { paths: [paths, &self.path].concat(), with_installed: self.with_installed }
+    }
+
+    pub fn assumptions(&self) -> Assumptions {
+        Assumptions {
+            model: self.model.clone(),
+            ignore_budget: self.no_budget,
+            ..Assumptions::default()
+        }
+    }
+
+    /// The library that the options and a command's own `paths` name.
+    pub fn quiet_library(&self, paths: &[PathBuf]) -> Result<Arc<Library>> {
+        let environment = Environment::of_this_process()?;
+        let library = Arc::new(Library::load(environment, self.source(paths), self.assumptions())?);
+        // The process ends with the command, and freeing every skill first only delays that.
+        std::mem::forget(library.clone());
+        Ok(library)
+    }
+
+    /// The same, telling the user of settings and plugins that Claude Code can't use.
+    pub fn library(&self, paths: &[PathBuf]) -> Result<Arc<Library>> {
+        let library = self.quiet_library(paths)?;
+        for notice in &library.scan.notices {
+            output::tell(format_args!(
+                "{}: {}",
+                library.scan.environment.shorten(&notice.path),
+                notice.message
+            ));
+        }
+        Ok(library)
+    }
+
+    /// The library and the entry for a SKILL argument: a name, or the path of any skill.
+    pub fn skill(&self, wanted: &str) -> Result<(Arc<Library>, usize)> {
+        let library = self.library(&[])?;
+        match library.find(wanted) {
+            Ok(entry) => Ok((library, entry)),
+            Err(error) if !std::path::Path::new(wanted).exists() => Err(error),
+            Err(_) => {
+                let library = self.library(&[wanted.into()])?;
+                let only =
+                    Some(library.asked().collect::<Vec<_>>()).filter(|asked| asked.len() == 1);
+                let entry = only.map_or_else(|| library.find(wanted), |asked| Ok(asked[0]))?;
+                Ok((library, entry))
+            }
+        }
+    }
+}

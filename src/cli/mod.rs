@@ -1,0 +1,96 @@
+//! The command line. Each command prints what a view of the TUI shows, from the same library code.
+
+mod arguments;
+mod cost;
+mod edit;
+mod list;
+mod listing;
+mod matching;
+mod output;
+mod overlap;
+mod show;
+mod test;
+mod why;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::{CommandFactory, Parser};
+
+use arguments::{Arguments, Command, Options};
+use output::Output;
+
+/// How a command that could run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Ending {
+    Fine,
+    /// A lint error, a failed test, a call that loads nothing.
+    Findings,
+}
+
+pub fn main() -> ExitCode {
+    let mut output = Output::new();
+    let ending = run(Arguments::parse(), &mut output).and_then(|ending| {
+        output.flush()?;
+        Ok(ending)
+    });
+    match ending {
+        Ok(Ending::Fine) => ExitCode::SUCCESS,
+        Ok(Ending::Findings) => ExitCode::from(1),
+        Err(error) => {
+            output::tell(format_args!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
+    let options = &arguments.options;
+    let Some(command) = arguments.command else {
+        if !io::stdout().is_terminal() || !io::stdin().is_terminal() {
+            bail!("the TUI needs a terminal; try `skilltui list`");
+        }
+        bail!("the TUI is not built yet; try `skilltui list`");
+    };
+    match command {
+        Command::List(paths) => list::run(options, &paths.paths, out),
+        Command::Show(command) => command.run(options, out),
+        Command::Match(command) => command.run(options, out),
+        Command::Why(command) => command.run(options, out),
+        Command::Cost(command) => command.run(options, out),
+        Command::Tokens(command) => command.run(options, out),
+        Command::Listing => listing::listing(options, out),
+        Command::Budget(paths) => listing::budget(options, &paths.paths, out),
+        Command::Expand { prompt } => listing::expand(options, &prompt, out),
+        Command::Overlap(command) => command.run(options, out),
+        Command::Test(command) => command.run(options, out),
+        Command::Set(command) => command.run(options, out),
+        Command::Switch(command) => command.run(options, out),
+        Command::New(command) => command.run(options, out),
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Arguments::command(), "skilltui", out);
+            Ok(Ending::Fine)
+        }
+        Command::Man => manual(out),
+    }
+}
+
+/// One page, with a section for each command.
+fn manual(out: &mut Output) -> Result<Ending> {
+    let program = Arguments::command();
+    clap_mangen::Man::new(program.clone()).render(out)?;
+    for command in
+        program.get_subcommands().filter(|command| command.get_arguments().next().is_some())
+    {
+        let name = command.get_name();
+        let page = clap_mangen::Man::new(command.clone().bin_name(format!("skilltui {name}")));
+        let mut sections = Vec::new();
+        page.render_synopsis_section(&mut sections)?;
+        page.render_description_section(&mut sections)?;
+        page.render_options_section(&mut sections)?;
+        writeln!(out, ".SH \"SKILLTUI {}\"", name.to_uppercase())?;
+        out.write_all(String::from_utf8(sections)?.replace(".SH ", ".SS ").as_bytes())?;
+    }
+    Ok(Ending::Fine)
+}
