@@ -210,8 +210,7 @@ impl Tokens {
         let model = Settings::load(&environment, &mut Vec::new())
             .model(&environment, options.model.as_deref());
         let count = |path: &PathBuf| -> Result<usize> {
-            let bytes = read(path)?;
-            let text = crate::disk::decode(&bytes).context("it is not UTF-8 text")?;
+            let text = String::from_utf8(read(path)?).ok().context("it is not UTF-8 text")?;
             Ok(model.vocabulary.count(&text))
         };
         let counts: Vec<_> = self.files.par_iter().map(count).collect();

@@ -65,10 +65,12 @@ fn slot_at(before: &str, rest: &str, names: &[&str]) -> Option<(usize, Slot)> {
     // One digit, unless it looks like money: `$10`, `$2.50`, `$1,000`, `$5k`, `US$1`.
     let position = rest.chars().next()?.to_digit(10)? as usize;
     let digits_after = |mark| rest[1..].strip_prefix(mark).map_or(0, leading_digits);
-    let is_money = before.ends_with(is_js_word)
+    let prefix = before.bytes().rev().take(3).take_while(|&b| is_js_word(b.into()));
+    let is_money = matches!(prefix.clone().count(), 1 | 2)
+        && prefix.clone().all(|b| b.is_ascii_uppercase())
         || rest[1..].starts_with(is_js_word)
         || digits_after('.') > 0
-        || digits_after(',') >= 3;
+        || digits_after(',') == 3;
     (!is_money).then_some((1, Slot::Position(position)))
 }
 
@@ -116,9 +118,10 @@ fn split(arguments: &str) -> Vec<String> {
         match (c, rest[taken..].chars().next()) {
             (' ' | '\t' | '\n' | '\r', _) => words.extend(word.take()),
             ('\\', Some('\n')) => taken = 2,
-            ('\\', Some(escaped @ (' ' | '\t' | '"' | '\'' | '\\'))) => {
+            // A backslash before a letter or digit stays, as in a Windows path.
+            ('\\', Some(escaped)) if !escaped.is_ascii_alphanumeric() => {
                 word.get_or_insert_default().push(escaped);
-                taken = 2;
+                taken += escaped.len_utf8();
             }
             ('"' | '\'', _) => {
                 let (kept, length) = match closing_quote(rest, c) {

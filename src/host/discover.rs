@@ -95,10 +95,7 @@ impl Discovery {
             let contents = folders::skills(&folder, &scope);
             self.skills.extend(contents.found);
             let is_trusted = scope != Scope::Project || state.trusts_project(environment);
-            contents
-                .plugins
-                .into_iter()
-                .for_each(|root| self.add_folder_plugin(root, settings, is_trusted));
+            self.add_folder_plugins(contents.plugins, settings, is_trusted);
             self.places.push(folder);
         }
         let mut commands = Vec::new();

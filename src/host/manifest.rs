@@ -169,7 +169,9 @@ impl Discovery {
 fn skills_at(folder: &Path, scope: &Scope) -> Vec<Found> {
     let file = folder.join(FILE_NAME);
     if !file.exists() {
-        return folders::skills(folder, scope).found;
+        let mut found = folders::skills(folder, scope).found;
+        folders::sort_by_name(&mut found);
+        return found;
     }
     let found = skill_at(&file, &folder_name(folder), scope);
     let name = found

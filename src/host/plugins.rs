@@ -89,21 +89,29 @@ impl Discovery {
         self.places.push(folder);
     }
 
-    /// A plugin that sits in a `skills` folder. It is on unless the settings switch it off.
-    pub(super) fn add_folder_plugin(
+    /// Plugins that sit in a `skills` folder. Each is on unless the settings switch it off.
+    pub(super) fn add_folder_plugins(
         &mut self,
-        root: PathBuf,
+        roots: Vec<PathBuf>,
         settings: &Settings,
         is_trusted: bool,
     ) {
-        let manifest: Value = read_json(&root.join(PLUGIN_FILE)).ok().flatten().unwrap_or_default();
-        let id = format!("{}@skills-dir", manifest["name"].as_str().unwrap_or(&folder_name(&root)));
-        let obstacle = match settings.plugin_switch(&id) {
-            Some(false) => Some(Obstacle::PluginDisabled),
-            _ if !is_trusted => Some(Obstacle::PluginUntrusted),
-            _ => None,
-        };
-        self.add_plugin(Offer { root, id, entry: &Value::Null, is_cached: false, obstacle });
+        let named = roots.into_iter().map(|root| {
+            let manifest: Value =
+                read_json(&root.join(PLUGIN_FILE)).ok().flatten().unwrap_or_default();
+            (manifest["name"].as_str().map_or_else(|| folder_name(&root), str::to_owned), root)
+        });
+        let mut named: Vec<_> = named.collect();
+        named.sort();
+        for (name, root) in named {
+            let id = format!("{name}@skills-dir");
+            let obstacle = match settings.plugin_switch(&id) {
+                Some(false) => Some(Obstacle::PluginDisabled),
+                _ if !is_trusted => Some(Obstacle::PluginUntrusted),
+                _ => None,
+            };
+            self.add_plugin(Offer { root, id, entry: &Value::Null, is_cached: false, obstacle });
+        }
     }
 }
 

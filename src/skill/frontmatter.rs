@@ -43,9 +43,9 @@ impl Frontmatter {
         let (reading, fields) = match parse_fields(source) {
             Ok(fields) => (Reading::Valid, fields),
             Err(error) if error.over_limit => (Reading::Lost(in_file(error)), none),
-            Err(error) => match parse_fields(&second_try(source)) {
-                Ok(fields) => (Reading::Lenient(in_file(error)), fields),
-                Err(_) => (Reading::Lost(in_file(error)), none),
+            Err(error) => match second_try(source) {
+                Some(fields) => (Reading::Lenient(in_file(error)), fields),
+                None => (Reading::Lost(in_file(error)), none),
             },
         };
         Self { reading, fields, range, body_start }
@@ -99,26 +99,58 @@ fn parse_fields(source: &str) -> Result<Value, YamlError> {
     }
 }
 
-/// The YAML with leading tabs as spaces, and one-line values that hold punctuation quoted.
-fn second_try(source: &str) -> String {
-    let mended = source.lines().map(|line| {
-        let untabbed = line.trim_start_matches('\t');
-        let indent = "  ".repeat(line.len() - untabbed.len());
-        quoted_line(line).unwrap_or_else(|| indent + untabbed) + "\n"
-    });
-    mended.collect()
+/// What the second try does to a line.
+enum Mend {
+    Quote(String),
+    Keep,
+    GiveUp,
 }
 
-fn quoted_line(line: &str) -> Option<String> {
-    let (key, rest) = line.split_once(':')?;
-    let value = rest.strip_prefix(is_js_space)?.trim_start_matches(is_js_space);
+/// Parses with leading tabs as spaces, and one-line values that hold punctuation quoted.
+/// Lines that end in CRLF are quoted only as a last resort, and only where that is unambiguous.
+fn second_try(source: &str) -> Option<Value> {
+    let parse_mended = |quotes_crlf: bool| {
+        let lines = source.split('\n').map(|line| {
+            let untabbed = line.trim_start_matches('\t');
+            let mend = match line.strip_suffix('\r') {
+                Some(line) if quotes_crlf => mend(line, true),
+                Some(_) => Mend::Keep,
+                None => mend(line, false),
+            };
+            match mend {
+                Mend::Quote(line) => Some(line),
+                Mend::Keep => Some("  ".repeat(line.len() - untabbed.len()) + untabbed),
+                Mend::GiveUp => None,
+            }
+        });
+        parse_fields(&lines.collect::<Option<Vec<_>>>()?.join("\n")).ok()
+    };
+    parse_mended(false).or_else(|| source.contains('\r').then(|| parse_mended(true)).flatten())
+}
+
+fn mend(line: &str, is_wary: bool) -> Mend {
+    let (key, rest) = line.split_once(':').unwrap_or_default();
+    let value = rest.strip_prefix(is_js_space).unwrap_or("").trim_start_matches(is_js_space);
     let wrapped = |open, close| value.starts_with(open) && value.ends_with(close);
     let is_key =
         !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c));
-    let has_punctuation = value.contains(|c| "{}[]*&#!|>%@`".contains(c)) || value.contains(": ");
+    let has_punctuation = value.contains(|c| "{}[]*&#!|>%@`".contains(c))
+        || value.contains(": ")
+        || value.starts_with(',');
     let is_kept = wrapped('"', '"')
         || wrapped('\'', '\'')
-        || (wrapped('[', ']') && matches!(yaml::parse(value), Ok(Value::List(_))));
-    (is_key && has_punctuation && !is_kept)
-        .then(|| format!("{key}: \"{}\"", value.replace('\\', "\\\\").replace('"', "\\\"")))
+        || (wrapped('[', ']') && matches!(yaml::parse(value), Ok(Value::List(_))))
+        || (is_wary && value.starts_with(['"', '\'', '[']) && !wrapped('[', ']'));
+    let is_alias = value.strip_prefix('*').is_some_and(|name| !name.starts_with('*'));
+    let is_ambiguous = value.starts_with(['#', '&', '!', '|', '>'])
+        || value.contains(" #")
+        || wrapped('{', '}')
+        || is_alias;
+    if !is_key || !has_punctuation || is_kept {
+        Mend::Keep
+    } else if is_wary && is_ambiguous {
+        Mend::GiveUp
+    } else {
+        Mend::Quote(format!("{key}: \"{}\"", value.replace('\\', "\\\\").replace('"', "\\\"")))
+    }
 }

@@ -11,6 +11,8 @@ use crate::limits::{YAML_DEPTH, YAML_EXPANDED_BYTES};
 
 /// What a node costs beside its text, towards [`YAML_EXPANDED_BYTES`].
 const NODE_BYTES: usize = 16;
+/// Claude Code takes a stray BOM as text and YAML does not, so it is parsed as this noncharacter.
+const BOM_STAND_IN: &str = "\u{fdd0}";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct YamlError {
@@ -24,7 +26,8 @@ pub struct YamlError {
 }
 
 pub fn parse(source: &str) -> Result<Value, YamlError> {
-    let source = joined_surrogates(source.trim_start_matches('\u{feff}'));
+    let source = source.trim_start_matches('\u{feff}').replace('\u{feff}', BOM_STAND_IN);
+    let source = joined_surrogates(&source);
     let mut reader = Reader {
         parser: Parser::new_from_str(&source),
         span: Span::default(),
@@ -116,9 +119,13 @@ impl<'a> Reader<'a> {
             Event::Alias(anchor) => (self.alias(anchor, depth)?, 0),
             Event::Scalar(text, style, anchor, tag) => {
                 self.spend(text.len(), depth)?;
+                if tag.as_ref().is_some_and(|tag| tag.suffix.contains(['(', ')'])) {
+                    return Err(self.error("a value that starts with `!` is a tag", false));
+                }
+                let text = text.replace(BOM_STAND_IN, "\u{feff}");
                 let is_text = tag.is_some_and(|tag| tag.suffix == "str");
                 let plain = style == ScalarStyle::Plain && !is_text;
-                (if plain { Value::from_plain(&text) } else { Value::Text(text.into()) }, anchor)
+                (if plain { Value::from_plain(&text) } else { Value::Text(text) }, anchor)
             }
             Event::SequenceStart(anchor, _) => (Value::List(self.children(depth)?), anchor),
             Event::MappingStart(anchor, _) => (mapping(self.children(depth)?), anchor),
