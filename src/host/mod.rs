@@ -24,6 +24,7 @@ mod remedies;
 mod settings;
 mod state;
 pub mod summary;
+pub mod transcripts;
 
 pub use condition::Condition;
 pub use discover::{Notice, Source, Subject};
