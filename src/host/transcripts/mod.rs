@@ -5,13 +5,17 @@ mod listing;
 mod row;
 mod session;
 
-use std::path::Path;
+use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
 
+use super::expand::Refusal;
+use super::{Environment, Library};
+use crate::text::counted;
 pub use listing::{SentLine, SentListing, newest_listing_in, newest_listings};
 pub use row::SkillCall;
 
@@ -58,6 +62,8 @@ pub struct Turn {
     pub text: String,
     /// Whether `text` is only the start of a long prompt.
     pub is_cut: bool,
+    /// Whether it was `/name`.
+    pub is_command: bool,
     pub at: SystemTime,
     /// A position in `sessions`.
     pub session: usize,
@@ -104,6 +110,46 @@ impl Transcripts {
             batch.iter().zip(results).for_each(|(part, result)| collector.add(part, result));
         }
         Some(collector.finish())
+    }
+
+    /// Whether Claude may have been told of the skill. Transcripts that hold no listing rule nothing out.
+    pub fn was_offered(&self, name: &str) -> bool {
+        let mut known = self.sessions.iter().filter_map(|session| session.listed(name)).peekable();
+        self.prompts > 0 && (known.peek().is_none() || known.any(|is_listed| is_listed))
+    }
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (unknown, damaged) =
+            (counted(self.unknown_rows, "row"), counted(self.damaged_rows, "damaged row"));
+        write!(
+            f,
+            "skipped {unknown} of unknown kinds, {damaged} and {}",
+            counted(self.unreadable_files, "unreadable file")
+        )
+    }
+}
+
+impl Environment {
+    /// The folder of every project's transcripts.
+    pub fn transcripts(&self) -> PathBuf {
+        self.config.join("projects")
+    }
+}
+
+impl Library {
+    /// The name of the skill that a recorded call of `name` meant, if it is known here. A call may use a second name.
+    pub fn real_name(&self, name: &str) -> Option<&str> {
+        let bundled = self.scan.bundled.iter().find(|bundled| bundled.name == name);
+        match (bundled, self.called(name)) {
+            (Some(bundled), _) => Some(&bundled.name),
+            (None, Ok(entry) | Err(Refusal::Blocked(entry, _))) => {
+                Some(self.entries[entry].name.as_str())
+                    .filter(|_| self.entries[entry].status.is_loaded())
+            }
+            (None, Err(Refusal::Unknown)) => None,
+        }
     }
 }
 

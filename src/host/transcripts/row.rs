@@ -12,9 +12,6 @@ use serde_json::value::RawValue;
 
 use super::listing::SentListing;
 
-/// Of a longer prompt, only this many bytes are kept.
-pub const PROMPT_LIMIT: usize = 4000;
-
 /// Claude Code writes these in the user's name.
 const NOT_TYPED: [&str; 7] = [
     "<local-command-",
@@ -33,7 +30,6 @@ pub enum Event {
         id: Option<u64>,
         at: Option<SystemTime>,
         text: String,
-        is_cut: bool,
     },
     /// `/name arguments`. The name may also be a built-in command's, or no command's.
     Typed {
@@ -220,7 +216,7 @@ impl<'a> Row<'a> {
                 text.starts_with("Base directory for this skill:").then_some(Event::Loaded),
             );
         } else if let Some((name, arguments)) = command(&text) {
-            let text = kept(format!("/{name} {arguments}").trim_end()).into();
+            let text = format!("/{name} {arguments}").trim_end().into();
             events.push(Event::Typed {
                 id: hash(self.uuid),
                 at: self.at(),
@@ -228,13 +224,7 @@ impl<'a> Row<'a> {
                 text,
             });
         } else if !text.trim().is_empty() {
-            let is_cut = text.len() > PROMPT_LIMIT;
-            events.push(Event::Prompt {
-                id: hash(self.uuid),
-                at: self.at(),
-                text: kept(&text).into(),
-                is_cut,
-            });
+            events.push(Event::Prompt { id: hash(self.uuid), at: self.at(), text: text.into() });
         }
     }
 
@@ -249,10 +239,6 @@ impl<'a> Row<'a> {
             }
         }
     }
-}
-
-fn kept(text: &str) -> &str {
-    &text[..text.floor_char_boundary(PROMPT_LIMIT)]
 }
 
 /// The name and arguments of a typed command. One whose skill runs in a fork is recorded as typed, with no tags.

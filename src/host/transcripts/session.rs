@@ -10,6 +10,8 @@ use super::files::Part;
 use super::row::Event;
 use super::{By, Session, Skipped, Transcripts, Turn, Use};
 
+/// Of a longer prompt, only this many bytes are kept.
+const PROMPT_LIMIT: usize = 4000;
 /// The memory that kept prompts may take, with an allowance for each one's bookkeeping.
 const PROMPT_MEMORY: usize = 24 << 20;
 const TURN_OVERHEAD: usize = 128;
@@ -63,11 +65,11 @@ impl Collector {
     /// A row without a time takes its file's.
     fn take(&mut self, event: Event, modified: SystemTime) {
         match event {
-            Event::Prompt { id, at, text, is_cut } => {
-                self.open_turn(id, at.unwrap_or(modified), text, is_cut)
+            Event::Prompt { id, at, text } => {
+                self.open_turn(id, at.unwrap_or(modified), text, false)
             }
             Event::Typed { id, at, name, text } => {
-                self.open_turn(id, at.unwrap_or(modified), text, false);
+                self.open_turn(id, at.unwrap_or(modified), text, true);
                 self.file.typed =
                     Some(self.add_use(id, &name, By::User, at.unwrap_or(modified), self.file.turn));
             }
@@ -93,7 +95,7 @@ impl Collector {
         }
     }
 
-    fn open_turn(&mut self, id: Option<u64>, at: SystemTime, text: String, is_cut: bool) {
+    fn open_turn(&mut self, id: Option<u64>, at: SystemTime, mut text: String, is_command: bool) {
         self.file.typed = None;
         self.file.turn = id.and_then(|id| self.turn_by_id.get(&id).copied());
         if self.file.turn.is_some() {
@@ -101,10 +103,14 @@ impl Collector {
         }
         self.all.prompts += 1;
         self.cover(at);
+        let is_cut = text.len() > PROMPT_LIMIT;
+        if is_cut {
+            text = text[..text.floor_char_boundary(PROMPT_LIMIT)].into();
+        }
         self.prompt_memory += text.len() + TURN_OVERHEAD;
         if self.prompt_memory <= PROMPT_MEMORY {
             let (position, session) = (self.all.turns.len(), self.all.sessions.len() - 1);
-            self.all.turns.push(Turn { text, is_cut, at, session, is_answered: false });
+            self.all.turns.push(Turn { text, is_cut, is_command, at, session, is_answered: false });
             self.turn_by_id.extend(id.map(|id| (id, position)));
             self.file.turn = Some(position);
         }
