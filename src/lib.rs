@@ -19,6 +19,7 @@ pub mod trigger;
 pub mod tester;
 
 pub mod cost;
+pub mod history;
 
 pub mod render;
 

@@ -86,6 +86,8 @@ pub enum Command {
     Overlap(overlap::Overlap),
     /// Run the skills' trigger tests
     Test(test::TestCommand),
+    /// Show how the skills were really used, from Claude Code's transcripts
+    History(super::history::HistoryCommand),
     /// Change one frontmatter field, and nothing else
     Set(edit::Set),
     /// Switch a skill on or off through skillOverrides

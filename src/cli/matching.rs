@@ -4,8 +4,9 @@ use std::io::{BufRead, Write};
 
 use anyhow::{Context as _, Result};
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::live::{self, LiveOptions, rounded};
 use super::output::{bar, percent, row};
 use super::{Ending, Options, Output};
 use crate::cost::{Context, ListingCost};
@@ -13,6 +14,7 @@ use crate::host::expand::Call;
 use crate::host::{Holder, Library};
 use crate::tester::{Evidence, Outcome, Prompt, Ranked, Tester};
 use crate::text::thousands;
+use crate::trigger::live::Tally;
 
 #[derive(Args)]
 pub struct Match {
@@ -25,63 +27,141 @@ pub struct Match {
     /// How many skills to show [default: 5, and all with --json]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
+    #[command(flatten)]
+    live: LiveOptions,
 }
 
 impl Match {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
         let tester = Tester::new(options.library(&[])?);
-        let answer = |text: &str, out: &mut Output| {
-            let prompt = Prompt::new(text);
-            let outcome = tester.test(&prompt);
-            if options.json {
-                self.print_json(&tester, &prompt, &outcome, out)
-            } else {
-                self.print(&tester, &prompt, &outcome, out)
+        let mut prompts = self.prompts(options.json);
+        if self.live.live {
+            let prompts: Vec<_> = prompts.collect::<Result<_>>()?;
+            let tallies = self.live.run(&tester.library, &prompts)?;
+            // With many prompts, one that has no verdict still gets its line.
+            for (text, tally) in prompts
+                .iter()
+                .zip(&tallies)
+                .filter(|(_, tally)| self.stdin || tally.fires().is_ok())
+            {
+                self.answer(&tester, text, Some(tally), options, out)?;
             }
-        };
-        if !self.stdin {
-            answer(&self.prompt.join(" "), out)?;
-            return Ok(Ending::Fine);
+            out.flush()?;
+            return live::report_failures(&tallies).map(|()| Ending::Fine);
         }
-        for (line, number) in std::io::stdin().lock().lines().zip(1..) {
-            let line = line.with_context(|| format!("can't read line {number} of the input"))?;
-            let line = line.trim_start_matches('\u{feff}');
-            if line.trim().is_empty() {
-                continue;
-            } else if options.json {
-                let text: String = serde_json::from_str(line)
-                    .with_context(|| format!("line {number} is not a JSON string"))?;
-                answer(&text, out)?;
-            } else {
-                out.line(format_args!("> {line}"))?;
-                answer(line, out)?;
-                out.line("")?;
-            }
+        while !out.is_closed
+            && let Some(text) = prompts.next()
+        {
+            self.answer(&tester, &text?, None, options, out)?;
             // The other end may be waiting for this answer before it asks again.
             out.flush()?;
-            if out.is_closed {
-                break;
-            }
         }
         Ok(Ending::Fine)
     }
 
-    fn print_json(
+    fn prompts(&self, is_json: bool) -> Box<dyn Iterator<Item = Result<String>>> {
+        if !self.stdin {
+            return Box::new(std::iter::once(Ok(self.prompt.join(" "))));
+        }
+        let prompt = move |line: std::io::Result<String>, number| {
+            let line = line.with_context(|| format!("can't read line {number} of the input"))?;
+            match line.trim_start_matches('\u{feff}') {
+                line if line.trim().is_empty() => Ok(None),
+                line if is_json => serde_json::from_str::<String>(line)
+                    .map(Some)
+                    .with_context(|| format!("line {number} is not a JSON string")),
+                line => Ok(Some(line.to_owned())),
+            }
+        };
+        let lines = std::io::stdin().lock().lines().zip(1usize..);
+        Box::new(lines.filter_map(move |(line, number)| prompt(line, number).transpose()))
+    }
+
+    fn answer(
+        &self,
+        tester: &Tester,
+        text: &str,
+        runs: Option<&Tally>,
+        options: &Options,
+        out: &mut Output,
+    ) -> Result<()> {
+        let prompt = Prompt::new(text);
+        let outcome = tester.test(&prompt);
+        if options.json {
+            return out.json(&self.as_json(tester, &prompt, &outcome, runs));
+        }
+        if self.stdin {
+            out.line(format_args!("> {text}"))?;
+        }
+        match runs.filter(|runs| !runs.is_offline) {
+            Some(runs) => self.print_live(&tester.library, &outcome, runs, out)?,
+            None => self.print(tester, &prompt, &outcome, out)?,
+        }
+        if self.stdin { out.line("") } else { Ok(()) }
+    }
+
+    fn as_json(
         &self,
         tester: &Tester,
         prompt: &Prompt,
         outcome: &Outcome,
-        out: &mut Output,
-    ) -> Result<()> {
+        runs: Option<&Tally>,
+    ) -> Value {
         let library = &tester.library;
-        let scored = |ranked: &Ranked| json!({"skill": library.name_of(ranked.holder), "score": (f64::from(ranked.score) * 1e4).round() / 1e4});
-        out.json(&json!({
+        let scored = |ranked: &Ranked| json!({"skill": library.name_of(ranked.holder), "score": rounded(ranked.score)});
+        let mut answer = json!({
             "fires": outcome.fires.iter().map(|&holder| library.name_of(holder)).collect::<Vec<_>>(),
             "ranking": outcome.ranking.iter().take(self.top.unwrap_or(usize::MAX)).map(scored).collect::<Vec<_>>(),
             "verdict": outcome.headline(library),
             "lost_to_budget": tester.lost_to_budget(prompt, outcome).as_ref().map(scored),
             "evidence": evidence(tester, prompt, outcome),
-        }))
+        });
+        if let Some(runs) = runs {
+            answer["estimate"] =
+                json!({"fires": answer["fires"].take(), "verdict": answer["verdict"].take()});
+            (answer["fires"], answer["verdict"]) =
+                (json!(runs.fires().ok()), runs.headline().into());
+            answer["live"] = live::as_json(runs);
+        }
+        answer
+    }
+
+    /// The skills that Claude chose, then those that the estimate favours.
+    fn print_live(
+        &self,
+        library: &Library,
+        outcome: &Outcome,
+        runs: &Tally,
+        out: &mut Output,
+    ) -> Result<()> {
+        out.line(format_args!(
+            "{}\nthe estimate was: {}",
+            runs.headline(),
+            outcome.headline(library)
+        ))?;
+        if runs.fires().is_err() {
+            return Ok(());
+        }
+        let estimates: Vec<_> = outcome
+            .ranking
+            .iter()
+            .map(|ranked| (library.name_of(ranked.holder), ranked.score))
+            .collect();
+        let favoured =
+            estimates.iter().take(self.top.unwrap_or(5)).filter(|(name, _)| runs.count(name) == 0);
+        let rows = runs.rates().into_iter().chain(favoured.map(|&(name, _)| (name, 0.0))).map(
+            |(name, rate)| {
+                let estimate = estimates.iter().find(|(estimated, _)| *estimated == name);
+                row![
+                    "",
+                    name,
+                    bar(rate.into(), 10),
+                    live::share(runs, name),
+                    estimate.map_or("-".into(), |&(_, score)| percent(score))
+                ]
+            },
+        );
+        out.table("lllrr", [row!["", "SKILL", "", "LIVE", "ESTIMATE"]].into_iter().chain(rows))
     }
 
     fn print(

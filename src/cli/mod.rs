@@ -3,8 +3,10 @@
 mod arguments;
 mod cost;
 mod edit;
+mod history;
 mod list;
 mod listing;
+mod live;
 mod matching;
 mod output;
 mod overlap;
@@ -65,6 +67,7 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
         Command::Expand { prompt } => listing::expand(options, &prompt, out),
         Command::Overlap(command) => command.run(options, out),
         Command::Test(command) => command.run(options, out),
+        Command::History(command) => command.run(options, out),
         Command::Set(command) => command.run(options, out),
         Command::Switch(command) => command.run(options, out),
         Command::New(command) => command.run(options, out),

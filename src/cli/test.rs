@@ -1,5 +1,7 @@
 //! `test`: the skills' trigger tests, as text, JSON or JUnit XML.
 
+use std::collections::HashMap;
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
@@ -8,6 +10,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::arguments::Paths;
+use super::live::{self, LiveOptions};
 use super::output::{percent, row, tell};
 use super::{Ending, Options, Output};
 use crate::host::Library;
@@ -37,7 +40,12 @@ pub struct TestCommand {
     threshold: f64,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    #[command(flatten)]
+    live: LiveOptions,
 }
+
+/// The live runs of each prompt. Without `--live` there are none.
+type Runs<'r> = HashMap<&'r str, &'r crate::trigger::live::Tally>;
 
 impl TestCommand {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
@@ -81,8 +89,22 @@ impl TestCommand {
             !tests.is_empty() || unread > 0,
             "no trigger tests found; put a JSON list of {{\"query\", \"should_trigger\"}} in a skill's evals/trigger_eval.json"
         );
-        let results = Tester::new(library.clone()).run(&tests);
-        let ending = self.report(&library, &results, options, out)?;
+        let mut results = Tester::new(library.clone()).run(&tests);
+        let (prompts, mut tallies) =
+            (tests.iter().map(|test| test.prompt.text.as_str()), Vec::new());
+        if self.live.live {
+            tallies = self.live.run(&library, prompts.clone())?;
+            // A case with no answer has neither passed nor failed.
+            results = results
+                .iter()
+                .zip(&tallies)
+                .flat_map(|(result, runs)| result.decided_by(runs, &library))
+                .collect();
+        }
+        let ending =
+            self.report(&library, &results, &prompts.zip(&tallies).collect(), options, out)?;
+        out.flush()?;
+        live::report_failures(&tallies)?;
         ensure!(unread == 0, "the tests of {} could not be read", counted(unread, "skill"));
         Ok(ending)
     }
@@ -91,6 +113,7 @@ impl TestCommand {
         &self,
         library: &Library,
         results: &[TestResult],
+        runs: &Runs,
         options: &Options,
         out: &mut Output,
     ) -> Result<Ending> {
@@ -102,8 +125,11 @@ impl TestCommand {
         let (skills, total): (Vec<_>, _) = (skills.collect(), Tally::of(results));
         match if options.json { Format::Json } else { self.format } {
             Format::Text if results.is_empty() => {}
-            Format::Text => print_text(&skills, total, out)?,
-            Format::Json => print_json(&skills, total, out)?,
+            Format::Text => {
+                print_rates(&skills, runs, out)?;
+                print_text(&skills, total, out)?
+            }
+            Format::Json => print_json(&skills, total, runs, out)?,
             Format::Junit => print_junit(&skills, total, out)?,
         }
         Ok(if skills.iter().all(|suite| suite.is_passed) { Ending::Fine } else { Ending::Findings })
@@ -147,6 +173,25 @@ fn expectation(result: &TestResult) -> &'static str {
     if result.should_trigger { "should fire" } else { "should not fire" }
 }
 
+/// Each case's real rate beside its estimate.
+fn print_rates(skills: &[Suite], runs: &Runs, out: &mut Output) -> Result<()> {
+    if runs.is_empty() {
+        return Ok(());
+    }
+    let rows = skills.iter().flat_map(|suite| {
+        suite.results.iter().map(|result| {
+            let mark = if result.failure.is_none() { "✓" } else { "✗" };
+            let rate = live::share(runs[result.query.as_str()], suite.name);
+            row![mark, suite.name, expectation(result), rate, percent(result.score), result.query]
+        })
+    });
+    out.table(
+        "lllrrl",
+        [row!["", "SKILL", "", "LIVE", "ESTIMATE", "PROMPT"]].into_iter().chain(rows),
+    )?;
+    out.line("")
+}
+
 fn print_text(skills: &[Suite], total: Tally, out: &mut Output) -> Result<()> {
     for suite in skills {
         for (result, failure) in
@@ -184,11 +229,15 @@ fn print_text(skills: &[Suite], total: Tally, out: &mut Output) -> Result<()> {
     )
 }
 
-fn print_json(skills: &[Suite], total: Tally, out: &mut Output) -> Result<()> {
+fn print_json(skills: &[Suite], total: Tally, runs: &Runs, out: &mut Output) -> Result<()> {
     let figures = |tally: Tally| json!({"passed": tally.passed(), "failed": tally.failed(), "precision": tally.precision(), "recall": tally.recall()});
     let skills = skills.iter().map(|suite| {
         let cases = suite.results.iter().map(|result| {
-            json!({"query": result.query, "should_trigger": result.should_trigger, "fired": result.fired, "score": result.score, "failure": result.failure})
+            let mut case = json!({"query": result.query, "should_trigger": result.should_trigger, "fired": result.fired, "score": result.score, "failure": result.failure});
+            if let Some(runs) = runs.get(result.query.as_str()) {
+                (case["rate"], case["live"]) = (runs.rate(suite.name).map(live::rounded).into(), live::as_json(runs));
+            }
+            case
         });
         let mut skill = figures(suite.tally);
         (skill["skill"], skill["ok"], skill["cases"]) = (suite.name.into(), suite.is_passed.into(), cases.collect());

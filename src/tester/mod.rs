@@ -1,6 +1,7 @@
 //! Tests prompts against a library: the listing as Claude sees it, put to the trigger model.
 
 mod field;
+mod live;
 mod outcome;
 pub mod results;
 pub mod suite;

@@ -2,6 +2,7 @@
 
 mod explain;
 mod index;
+pub mod live;
 mod overlap;
 mod ranking;
 mod words;
