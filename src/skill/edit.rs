@@ -79,7 +79,7 @@ pub fn remove(text: &str, key: &str) -> Result<String> {
     let edited =
         doomed.fold(text.to_owned(), |text, field| spliced(&text, field.lines.clone(), ""));
     ensure!(edited != text, "there is no field `{key}`");
-    others_unchanged(&Frontmatter::read(text), &Frontmatter::read(&edited), key)?;
+    others_unchanged(&Frontmatter::read(text), &edited, key)?;
     Ok(edited)
 }
 
@@ -214,15 +214,30 @@ fn check(before: &Frontmatter, edited: &str, path: &[&str], wanted: &Value) -> R
         "Claude Code ends the frontmatter at a `---` inside it, before it has read `{key}`"
     );
     ensure!(is_equal, "no spelling makes Claude Code read `{key}` as typed");
-    others_unchanged(before, &after, path[0])
+    others_unchanged(before, edited, path[0])
 }
 
-fn others_unchanged(before: &Frontmatter, after: &Frontmatter, key: &str) -> Result<()> {
+/// Mending one line can end the second try that garbled another, which is no loss.
+fn others_unchanged(before: &Frontmatter, edited: &str, key: &str) -> Result<()> {
+    let after = Frontmatter::read(edited);
+    let is_as_meant = |other: &str| {
+        let meant =
+            Written::find(edited).and_then(|written| Some(written.field(other)?.meant(edited)));
+        match (meant, after.get(other)) {
+            (Some(Typed::Text(meant)), Some(read)) => {
+                read.is_collection() || !differs(&meant, &read.to_string())
+            }
+            (_, read) => read.is_some_and(Value::is_collection),
+        }
+    };
     // Compared as text, so that NaN equals itself.
     let read = |fields: &Frontmatter, key| format!("{:?}", fields.get(key));
+    let was_lenient = matches!(before.reading, Reading::Lenient(_));
     let mut others =
         before.fields.members().iter().map(|(other, _)| other).filter(|other| *other != key);
-    match others.find(|other| read(before, other) != read(after, other)) {
+    match others.find(|other| {
+        read(before, other) != read(&after, other) && !(was_lenient && is_as_meant(other))
+    }) {
         Some(other) => bail!(
             "changing `{key}` would change how Claude Code reads `{other}`; quote that value first"
         ),

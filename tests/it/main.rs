@@ -1,0 +1,9 @@
+//! Tests that run the real program. They share one binary, so that linking stays cheap.
+#![allow(clippy::unwrap_used)]
+
+mod sandbox;
+
+mod bad_input;
+mod commands;
+mod editing;
+mod recorded;

@@ -1,0 +1,72 @@
+//! Compares `listing` and `expand` with what the real Claude Code sent to a mock API.
+//! `docs/claude-code.md` gives the format of the cases in `tests/recorded`.
+#![cfg(target_os = "linux")]
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde_json::Value;
+
+use crate::sandbox::{Run, Sandbox};
+
+fn answer(case: &Value) -> String {
+    let sandbox = Sandbox::new();
+    let root = sandbox.root.to_str().unwrap();
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis().to_string();
+    let fill = |text: &Value| {
+        text.as_str().unwrap().replace("$ROOT", root).replace("\"$DAYS_AGO(0)\"", &now)
+    };
+    for (path, content) in case["files"].as_object().unwrap() {
+        let path = sandbox.place(path);
+        match content.get("symlink") {
+            Some(target) => std::os::unix::fs::symlink(fill(target), path),
+            None if content.is_string() => std::fs::write(path, fill(content)),
+            None => std::fs::create_dir_all(path),
+        }
+        .unwrap();
+    }
+    let mut command = match case["prompt"].as_str() {
+        Some(prompt) => sandbox.command(&["expand", prompt]),
+        None => sandbox.command(&["listing"]),
+    };
+    let cwd = sandbox.root.join(case["cwd"].as_str().unwrap_or("project"));
+    std::fs::create_dir_all(&cwd).unwrap();
+    command
+        .current_dir(cwd)
+        .args(case["model"].as_str().iter().flat_map(|model| ["--model", model]));
+    command.envs(
+        case["env"].as_object().into_iter().flatten().map(|(name, value)| (name, fill(value))),
+    );
+    Run::from(command.output().unwrap()).out.replace(root, "$ROOT")
+}
+
+macro_rules! recorded {
+    ($($topic:ident),*) => {$(
+        #[test]
+        fn $topic() {
+            let cases = include_str!(concat!("../recorded/", stringify!($topic), ".json"));
+            for case in serde_json::from_str::<Vec<Value>>(cases).unwrap() {
+                let sent = case["expect"].as_str().unwrap();
+                assert_eq!(answer(&case).trim_end_matches('\n'), sent.trim_end_matches('\n'), "{}", case["name"]);
+            }
+        }
+    )*};
+}
+
+recorded!(arguments, frontmatter, layouts, listing, plugins, settings);
+
+#[test]
+fn each_model_has_the_budget_that_was_observed() {
+    let sandbox = Sandbox::new();
+    for (budget, models) in [
+        (8_000, "claude-haiku-4-5-20251001 claude-3-5-haiku-20241022 claude-sonnet-4-20250514"),
+        (40_000, "claude-sonnet-4-6[1m]"),
+        (
+            30_000,
+            "opus sonnet[1m] claude-opus-4-1 claude-sonnet-5 us.anthropic.claude-opus-4-7-v1:0 glm-4.6[1m]",
+        ),
+    ] {
+        for model in models.split(' ') {
+            assert_eq!(sandbox.json(&["budget", "--model", model])["budget"], budget, "{model}");
+        }
+    }
+}
