@@ -10,7 +10,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use skilltui::host::transcripts::Transcripts;
+use skilltui::history::{History, Replay};
+use skilltui::host::{Assumptions, Environment, Library, Source};
+use skilltui::tester::Tester;
 
 const SKILLS: usize = 100;
 const SESSION_TURNS: [usize; 5] = [1, 3, 8, 30, 250];
@@ -18,17 +20,30 @@ const SESSION_TURNS: [usize; 5] = [1, 3, 8, 30, 250];
 fn main() -> Result<()> {
     let megabytes: u64 =
         std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1000);
-    let home = tempfile::tempdir()?;
-    let projects = home.path().join(".claude/projects");
-    write_sessions(&projects, megabytes * 1_000_000)?;
+    let root = tempfile::tempdir()?;
+    let environment = Environment::sandboxed(root.path());
+    for skill in 0..SKILLS {
+        let folder = environment.config.join(format!("skills/skill-{skill}"));
+        fs::create_dir_all(&folder)?;
+        fs::write(
+            folder.join("SKILL.md"),
+            format!("---\ndescription: Work on topic{skill} files.\n---\n"),
+        )?;
+    }
+    write_sessions(&environment.transcripts(), megabytes * 1_000_000)?;
 
-    for _ in 0..3 {
-        let started = Instant::now();
-        let read = Transcripts::read(&projects, &AtomicBool::new(false)).context("cancelled")?;
-        let (bytes, files, prompts, uses) = (read.bytes, read.files, read.prompts, read.uses.len());
+    for _ in 0..5 {
+        let (started, never) = (Instant::now(), AtomicBool::new(false));
+        let library =
+            Library::load(environment.clone(), Source::default(), Assumptions::default())?;
+        let loaded = started.elapsed();
+        let history = History::read(&library, &never).context("cancelled")?;
+        let read = started.elapsed() - loaded;
+        Replay::of(&history, &Tester::new(library.into()), &never).context("cancelled")?;
+        let replayed = started.elapsed() - loaded - read;
+        let (bytes, coverage) = (history.transcripts.bytes, history.coverage());
         println!(
-            "{bytes} bytes, {files} files, {prompts} prompts, {uses} uses: {:.2?}",
-            started.elapsed()
+            "{bytes} bytes, {coverage}: library {loaded:.1?}, read {read:.2?}, replay {replayed:.2?}"
         );
     }
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();

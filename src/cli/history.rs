@@ -195,7 +195,7 @@ impl Report<'_> {
             return Ok(());
         }
         let saving = counted(self.unused.iter().map(|unused| unused.tier1).sum(), "token");
-        out.line(format_args!("\nNever used in this period, for {saving} on every request (`skilltui switch` turns a skill off)"))?;
+        out.line(format_args!("\nNever used in this period, for {saving} on every request (see `skilltui switch off SKILL`)"))?;
         let rows = self.unused.iter().map(|unused| {
             let entry = &self.library.entries[unused.entry];
             let note = entry.plugin().map_or("", |_| "only its whole plugin can be turned off");

@@ -6,4 +6,6 @@ mod sandbox;
 mod bad_input;
 mod commands;
 mod editing;
+mod history;
+mod live;
 mod recorded;

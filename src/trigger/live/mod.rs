@@ -6,6 +6,7 @@ mod client;
 mod copies;
 mod outcome;
 mod prompt;
+mod settings;
 mod stage;
 mod stream;
 
@@ -80,8 +81,8 @@ impl Batch {
     /// One tally for each prompt given. It blocks, so call it from a thread that runs no async code.
     ///
     /// Setting `cancel` ends it early, with [`Failure::Cancelled`] for the runs that are left. When it returns, no
-    /// process that it started is alive; a program that is quitting must wait for that. It fails only if the scratch
-    /// folder can't be made.
+    /// process that it started is alive; a program that is quitting must wait for that. It fails before any
+    /// request, if managed settings would run something or the scratch folder can't be made.
     pub fn run(
         &self,
         cancel: &AtomicBool,
@@ -91,6 +92,7 @@ impl Batch {
             self.distinct.iter().map(|(_, tally)| tally.clone().unwrap_or_default()).collect();
         let mut so_far = Progress { total: self.requests(), ..Progress::default() };
         if so_far.total > 0 {
+            settings::check_policy(&self.library.scan.environment)?;
             let stage = Stage::new(&self.library)
                 .context("can't prepare a scratch folder for the live run")?;
             let asked =

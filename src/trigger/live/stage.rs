@@ -11,30 +11,15 @@ use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::Result;
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 use tempfile::TempDir;
 
-use super::copies;
-use crate::disk;
+use super::{copies, settings};
 use crate::host::{Assumptions, Entry, Environment, Library, Scope, Source, release};
-use crate::limits::DATA_FILE_BYTES;
 
 /// One turn, in which every tool is visible and none is allowed, and of which nothing is kept.
 const ARGUMENTS: &str = "-p --output-format stream-json --verbose --max-turns 1 --no-session-persistence \
     --strict-mcp-config --permission-mode dontAsk";
-/// The user's own settings that say how to log in and how the model thinks.
-const CARRIED_SETTINGS: [&str; 9] = [
-    "apiKeyHelper",
-    "awsAuthRefresh",
-    "awsCredentialExport",
-    "gcpAuthRefresh",
-    "forceLoginMethod",
-    "forceLoginOrgUUID",
-    "modelOverrides",
-    "alwaysThinkingEnabled",
-    "effortLevel",
-];
-const SHAPING_VARIABLES: [&str; 2] = [release::BUDGET_VARIABLE, "CLAUDE_CODE_DISABLE_1M_CONTEXT"];
 
 pub struct Stage {
     _root: TempDir,
@@ -57,26 +42,31 @@ impl Stage {
         // The client looks for skills up to the root of a repository, and no further.
         fs::create_dir_all(top.join(".git"))?;
 
-        let mut settings = shaping_settings(library);
+        fs::create_dir(top.with_file_name("tmp"))?;
+
+        let mut settings = settings::shaping(library);
         write_settings(&top, &settings)?;
         let unaided =
             Library::load(moved(environment, &top), Source::default(), Assumptions::default())?;
         let (missing, hides_users_own) = missing_from(&unaided, library);
 
         let mut arguments: Vec<OsString> = ARGUMENTS.split(' ').map(Into::into).collect();
-        arguments.extend(["--settings".into(), binding_settings(library).to_string().into()]);
+        arguments.extend(["--settings".into(), settings::binding(library).to_string().into()]);
         if library.assumptions.model.is_some()
             || [library, &unaided].iter().any(|it| it.model.id != release::DEFAULT_MODEL)
         {
             arguments.extend(["--model".into(), library.model.id.clone().into()]);
         }
-        let mut variables = vec![("DISABLE_AUTOUPDATER".into(), "1".into())];
+        let mut variables = vec![
+            ("DISABLE_AUTOUPDATER".into(), "1".into()),
+            ("CLAUDE_CODE_TMPDIR".into(), top.with_file_name("tmp").into()),
+        ];
         if environment.variable("CLAUDE_CONFIG_DIR").is_some() {
             variables.push(("CLAUDE_CONFIG_DIR".into(), environment.config.clone().into()));
         }
         if hides_users_own {
             arguments.extend(["--setting-sources".into(), "project".into()]);
-            carry_users_settings(environment, &mut settings, &mut variables);
+            settings::carry_users_own(environment, &mut settings, &mut variables);
         }
         let copies = copies::write(&missing, &top, &top.with_file_name("plugins"))?;
         arguments.extend(
@@ -143,67 +133,6 @@ fn missing_from<'a>(unaided: &Library, library: &'a Library) -> (Vec<&'a Entry>,
             .collect(),
         hides_users_own,
     )
-}
-
-/// These go on the command line, where they beat the user's settings.
-fn binding_settings(library: &Library) -> Value {
-    let (settings, environment) = (&library.scan.settings, &library.scan.environment);
-    let set = |name: &str| Some((name.to_owned(), settings.variable(environment, name)?.into()));
-    let mut variables: Map<_, _> = SHAPING_VARIABLES.into_iter().filter_map(set).collect();
-    if library.assumptions.ignore_budget {
-        variables.insert(release::BUDGET_VARIABLE.into(), i32::MAX.to_string().into());
-    } else if library.assumptions.budget_fraction.is_some() {
-        variables
-            .insert(release::BUDGET_VARIABLE.into(), library.listing.budget.to_string().into());
-    }
-    json!({
-        "disableAllHooks": true,
-        "disableSkillShellExecution": true,
-        "permissions": {"ask": ["*"], "deny": Vec::from_iter(settings.denies_skill_tool().map(|_| "Skill"))},
-        "autoMemoryEnabled": false,
-        "env": variables,
-    })
-}
-
-/// A plugin is only ever switched off here. One that the project alone switches on is copied, so none is fetched.
-fn shaping_settings(library: &Library) -> Value {
-    let settings = &library.scan.settings;
-    let names = library
-        .entries
-        .iter()
-        .map(|entry| &entry.name)
-        .chain(library.scan.bundled.iter().map(|it| &it.name));
-    let switches: Map<_, _> =
-        names.map(|name| (name.clone(), library.switch(name).label().into())).collect();
-    let off = settings.plugin_ids().filter(|id| settings.plugin_switch(id) == Some(false));
-    json!({
-        "skillOverrides": switches,
-        "enabledPlugins": off.map(|id| (id.clone(), false.into())).collect::<Map<_, _>>(),
-        "skillListingBudgetFraction": settings.budget_fraction(),
-        "skillListingMaxDescChars": settings.longest_description(),
-        "disableBundledSkills": settings.disables_bundled_skills() || library.assumptions.without_bundled,
-    })
-}
-
-/// Hiding the user's skills hides their settings too. The variables may hold keys, so they stay out of any file.
-fn carry_users_settings(
-    environment: &Environment,
-    settings: &mut Value,
-    variables: &mut Vec<(String, OsString)>,
-) {
-    let bytes =
-        disk::read(&environment.config.join("settings.json"), DATA_FILE_BYTES).unwrap_or_default();
-    let own: Value =
-        serde_json::from_str(&disk::decode(&bytes).unwrap_or_default()).unwrap_or_default();
-    for key in CARRIED_SETTINGS.into_iter().filter(|&key| !own[key].is_null()) {
-        settings[key] = own[key].clone();
-    }
-    for (name, value) in own["env"].as_object().into_iter().flatten() {
-        variables.push((
-            name.clone(),
-            value.as_str().map_or_else(|| value.to_string(), String::from).into(),
-        ));
-    }
 }
 
 fn write_settings(project: &Path, settings: &Value) -> Result<()> {
