@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand};
 
 use super::{cost, edit, matching, output, overlap, show, test, why};
 use crate::host::{Assumptions, Environment, Library, Source};
+use crate::skill::Extent;
 
 #[derive(Parser)]
 #[command(version, about, max_term_width = 100)]
@@ -102,7 +103,11 @@ pub enum Command {
 
 impl Options {
     pub fn source(&self, paths: &[PathBuf]) -> Source {
-        Source { paths: [paths, &self.path].concat(), with_installed: self.with_installed }
+        Source {
+            paths: [paths, &self.path].concat(),
+            with_installed: self.with_installed,
+            extent: Extent::Whole,
+        }
     }
 
     pub fn assumptions(&self) -> Assumptions {
@@ -113,41 +118,55 @@ impl Options {
         }
     }
 
+    fn load(&self, source: Source) -> Result<Arc<Library>> {
+        let library = Library::load(Environment::of_this_process()?, source, self.assumptions())?;
+        Ok(kept(library))
+    }
+
     /// The library that the options and a command's own `paths` name.
     pub fn quiet_library(&self, paths: &[PathBuf]) -> Result<Arc<Library>> {
-        let environment = Environment::of_this_process()?;
-        let library = Arc::new(Library::load(environment, self.source(paths), self.assumptions())?);
-        // The process ends with the command, and freeing every skill first only delays that.
-        std::mem::forget(library.clone());
-        Ok(library)
+        self.load(self.source(paths))
     }
 
     /// The same, telling the user of settings and plugins that Claude Code can't use.
     pub fn library(&self, paths: &[PathBuf]) -> Result<Arc<Library>> {
-        let library = self.quiet_library(paths)?;
-        for notice in &library.scan.notices {
-            output::tell(format_args!(
-                "{}: {}",
-                library.scan.environment.shorten(&notice.path),
-                notice.message
-            ));
-        }
-        Ok(library)
+        self.quiet_library(paths).inspect(|library| tell_notices(library))
+    }
+
+    /// The same, for a command that needs no skill's body.
+    pub fn heads(&self, paths: &[PathBuf]) -> Result<Arc<Library>> {
+        self.load(Source { extent: Extent::Head, ..self.source(paths) })
+            .inspect(|library| tell_notices(library))
     }
 
     /// The library and the entry for a SKILL argument: a name, or the path of any skill.
+    /// Only that entry has its body.
     pub fn skill(&self, wanted: &str) -> Result<(Arc<Library>, usize)> {
-        let library = self.library(&[])?;
-        match library.find(wanted) {
-            Ok(entry) => Ok((library, entry)),
-            Err(error) if !std::path::Path::new(wanted).exists() => Err(error),
-            Err(_) => {
-                let library = self.library(&[wanted.into()])?;
-                let only =
-                    Some(library.asked().collect::<Vec<_>>()).filter(|asked| asked.len() == 1);
-                let entry = only.map_or_else(|| library.find(wanted), |asked| Ok(asked[0]))?;
-                Ok((library, entry))
+        let mut library = self.heads(&[])?;
+        let entry = match library.find(wanted) {
+            Err(_) if std::path::Path::new(wanted).exists() => {
+                library = self.heads(&[wanted.into()])?;
+                match library.asked().collect::<Vec<_>>()[..] {
+                    [only] => only,
+                    _ => library.find(wanted)?,
+                }
             }
-        }
+            found => found?,
+        };
+        Ok((kept(library.with_body(entry)), entry))
+    }
+}
+
+/// The process ends with the command, and freeing every skill first only delays that.
+fn kept(library: Library) -> Arc<Library> {
+    let library = Arc::new(library);
+    std::mem::forget(library.clone());
+    library
+}
+
+fn tell_notices(library: &Library) {
+    for notice in &library.scan.notices {
+        let path = library.scan.environment.shorten(&notice.path);
+        output::tell(format_args!("{path}: {}", notice.message));
     }
 }

@@ -95,7 +95,7 @@ pub struct SwitchCommand {
 
 impl SwitchCommand {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let library = options.library(&[])?;
+        let library = options.heads(&[])?;
         let entries =
             self.skills.iter().map(|skill| library.find(skill)).collect::<Result<Vec<_>>>()?;
         let target = if self.user { Target::User } else { Target::Project };

@@ -40,7 +40,7 @@ struct Report<'a> {
 
 impl HistoryCommand {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let (library, never) = (options.library(&[])?, AtomicBool::new(false));
+        let (library, never) = (options.heads(&[])?, AtomicBool::new(false));
         let history = History::read(&library, &never).context("cancelled")?;
         let replay =
             Replay::of(&history, &Tester::new(library.clone()), &never).context("cancelled")?;

@@ -47,7 +47,7 @@ fn row_of(library: &Library, index: usize) -> Row<'_> {
 }
 
 pub fn run(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<Ending> {
-    let library = options.library(paths)?;
+    let library = options.heads(paths)?;
     let rows: Vec<_> =
         (0..library.entries.len()).into_par_iter().map(|index| row_of(&library, index)).collect();
     if options.json {

@@ -13,7 +13,7 @@ use crate::host::expand::{Call, Refusal, inline_commands};
 use crate::text::{counted, thousands};
 
 pub fn listing(options: &Options, out: &mut Output) -> Result<Ending> {
-    let library = options.library(&[])?;
+    let library = options.heads(&[])?;
     if options.json {
         out.json(&library.lines().collect::<Vec<_>>())?;
     } else {
@@ -23,7 +23,7 @@ pub fn listing(options: &Options, out: &mut Output) -> Result<Ending> {
 }
 
 pub fn budget(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<Ending> {
-    let library = options.library(paths)?;
+    let library = options.heads(paths)?;
     let (listing, remedies) = (&library.listing, library.remedies());
     if options.json {
         let claims = listing.claims.iter().map(|claim| {
@@ -72,7 +72,7 @@ pub fn budget(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<
 }
 
 pub fn expand(options: &Options, prompt: &str, out: &mut Output) -> Result<Ending> {
-    let library = options.library(&[])?;
+    let library = options.heads(&[])?;
     let loaded = Call::parse(prompt).context("the prompt does not start with /name").and_then(|call| {
         let entry = library.called(call.name).map_err(|refusal| match refusal {
             Refusal::Unknown => anyhow::anyhow!("there is no skill /{}", call.name),
@@ -83,7 +83,7 @@ pub fn expand(options: &Options, prompt: &str, out: &mut Output) -> Result<Endin
             "/{} runs in a subagent (context: fork), outside this conversation; the Seen tab shows what it gets",
             call.name
         );
-        Ok((entry, library.message(entry, call.arguments)))
+        Ok((entry, library.with_body(entry).message(entry, call.arguments)))
     });
     let (entry, message) = match loaded {
         Ok(loaded) => loaded,

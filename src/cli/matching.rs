@@ -33,7 +33,7 @@ pub struct Match {
 
 impl Match {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let tester = Tester::new(options.library(&[])?);
+        let tester = Tester::new(options.heads(&[])?);
         let mut prompts = self.prompts(options.json);
         if self.live.live {
             let prompts: Vec<_> = prompts.collect::<Result<_>>()?;
@@ -205,8 +205,12 @@ impl Match {
         }
         if let Some(entry) = outcome.fires.first().and_then(|holder| holder.entry()) {
             let loaded = Some((entry, call.map_or("", |call| call.arguments)));
-            let Context { before, after } =
-                Context::of(library, ListingCost::of(library), &prompt.text, loaded);
+            let Context { before, after } = Context::of(
+                &library.with_body(entry),
+                ListingCost::of(library),
+                &prompt.text,
+                loaded,
+            );
             out.line(format_args!("context: {} → {} tokens", thousands(before), thousands(after)))?;
         }
         Ok(())

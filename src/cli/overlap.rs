@@ -23,7 +23,7 @@ pub struct Overlap {
 
 impl Overlap {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let library = options.library(&self.opened.paths)?;
+        let library = options.heads(&self.opened.paths)?;
         let mut groups = Tester::new(library.clone()).overlaps();
         groups.retain(|group| {
             group

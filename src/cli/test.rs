@@ -62,7 +62,7 @@ impl TestCommand {
         files.extend(self.file.clone());
         let (library, chosen) = match (&self.skill, files.first()) {
             (Some(skill), _) => {
-                let library = options.library(&paths)?;
+                let library = options.heads(&paths)?;
                 (library.clone(), vec![library.find(skill)?])
             }
             (None, Some(file)) if paths.is_empty() && options.path.is_empty() => {
@@ -76,9 +76,9 @@ impl TestCommand {
                     .skill(&folder.to_string_lossy())
                     .map(|(library, entry)| (library, vec![entry]))?
             }
-            (None, _) => options
-                .library(&paths)
-                .map(|library| (library.clone(), library.asked().collect()))?,
+            (None, _) => {
+                options.heads(&paths).map(|library| (library.clone(), library.asked().collect()))?
+            }
         };
         ensure!(
             files.is_empty() || chosen.len() == 1,

@@ -79,7 +79,7 @@ impl Discovery {
 
     fn add_collection(&mut self, folder: &Path) {
         self.places.push(folder.to_owned());
-        let mut contents = folders::skills(folder, &Scope::Path);
+        let mut contents = folders::skills(folder, &Scope::Path, self.extent);
         // A repository that keeps every skill in a category is installed skill by skill.
         let is_installed = folder.ends_with(".claude/skills");
         if !is_installed && contents.found.iter().all(|found| found.obstacle.is_some()) {

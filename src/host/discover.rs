@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::state::State;
 use super::{Environment, Found, Obstacle, Scope, Settings, folders};
 use crate::limits::SEARCHED_FOLDERS;
+use crate::skill::Extent;
 use crate::skill::files::is_tooling;
 
 /// Which skills to open.
@@ -18,6 +19,8 @@ pub struct Source {
     pub paths: Vec<PathBuf>,
     /// Adds the installed skills to `paths`, as rivals.
     pub with_installed: bool,
+    /// With [`Extent::Head`], nothing that needs a body is right: tier 2, a message, lint.
+    pub extent: Extent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +41,7 @@ pub struct Notice {
 /// Finds, grouped in listing order.
 #[derive(Default)]
 pub(super) struct Discovery {
+    pub extent: Extent,
     pub skills: Vec<Found>,
     pub commands: Vec<Found>,
     pub plugin_commands: Vec<Found>,
@@ -64,6 +68,7 @@ impl Discovery {
         settings: &Settings,
         state: &State,
     ) -> Result<Vec<(Found, bool)>> {
+        self.extent = source.extent;
         for path in &source.paths {
             self.add_path(path, &environment.cwd)?;
         }
@@ -92,7 +97,7 @@ impl Discovery {
         };
         self.add_installed_plugins(environment, settings);
         for (folder, scope) in places("skills") {
-            let contents = folders::skills(&folder, &scope);
+            let contents = folders::skills(&folder, &scope, self.extent);
             self.skills.extend(contents.found);
             let is_trusted = scope != Scope::Project || state.trusts_project(environment);
             self.add_folder_plugins(contents.plugins, settings, is_trusted);
@@ -125,7 +130,8 @@ impl Discovery {
             {
                 let served = project.strip_prefix(&environment.cwd).ok().map(Path::to_owned);
                 let folder = project.join(".claude/skills");
-                let found = folders::skills(&folder, &Scope::Project).found.into_iter();
+                let found =
+                    folders::skills(&folder, &Scope::Project, self.extent).found.into_iter();
                 self.nested.extend(found.map(|found| found.nested_in(served.clone())));
                 self.places.push(folder);
             }
@@ -138,7 +144,8 @@ impl Discovery {
         let project = environment.repository.as_ref().unwrap_or(&environment.cwd);
         let mut strangers = Vec::new();
         for (root, scope) in [(&environment.home, Scope::Personal), (project, Scope::Project)] {
-            strangers.extend(folders::skills(&root.join(".agents/skills"), &scope).found);
+            strangers
+                .extend(folders::skills(&root.join(".agents/skills"), &scope, self.extent).found);
         }
         if strangers.is_empty() {
             return;

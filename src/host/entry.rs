@@ -179,7 +179,10 @@ impl Found {
 
     /// The same find, were its file to hold `text`.
     pub fn with_text(&self, text: String) -> Self {
-        let skill = Skill::from_text(&self.skill.path, text);
+        self.with_skill(Skill::from_text(&self.skill.path, text))
+    }
+
+    pub(super) fn with_skill(&self, skill: Skill) -> Self {
         let folder = self.condition.as_ref().and_then(|condition| condition.folder.clone());
         let redone = Self::new(
             self.name.clone(),

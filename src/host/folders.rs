@@ -10,9 +10,9 @@ use icu_collator::{Collator, CollatorBorrowed};
 use rayon::prelude::*;
 
 use super::{Found, Kind, Obstacle, Scope};
-use crate::limits::{FOLDER_DEPTH, SEARCHED_FOLDERS, SKILL_FILE_BYTES};
+use crate::limits::{FOLDER_DEPTH, SEARCHED_FOLDERS};
 use crate::skill::written::Written;
-use crate::skill::{Content, FILE_NAME, Skill, files};
+use crate::skill::{Content, Extent, FILE_NAME, Skill, files};
 
 /// How far below a folder without a SKILL.md a misplaced one is looked for.
 const STRAY_DEPTH: usize = 3;
@@ -76,7 +76,7 @@ pub struct Contents {
     pub plugins: Vec<PathBuf>,
 }
 
-pub fn skills(folder: &Path, scope: &Scope) -> Contents {
+pub fn skills(folder: &Path, scope: &Scope, extent: Extent) -> Contents {
     let children = match children(folder) {
         Ok(children) => children,
         Err(_) if folder.symlink_metadata().is_err() => return Contents::default(),
@@ -87,7 +87,7 @@ pub fn skills(folder: &Path, scope: &Scope) -> Contents {
     let real_folder = real(folder);
     let read = |child: &Child| {
         let plugin = (child.is_folder && is_plugin(&child.path)).then(|| child.path.clone());
-        let found = match own_skill(child, &real_folder, scope) {
+        let found = match own_skill(child, &real_folder, scope, extent) {
             Some(found) => vec![found],
             None if plugin.is_some() => Vec::new(),
             None => strays(child, scope),
@@ -102,16 +102,17 @@ pub fn skills(folder: &Path, scope: &Scope) -> Contents {
 }
 
 /// The common case, with as few system calls as it takes.
-fn own_skill(child: &Child, real_parent: &Path, scope: &Scope) -> Option<Found> {
+fn own_skill(child: &Child, real_parent: &Path, scope: &Scope, extent: Extent) -> Option<Found> {
     let path = child.path.join(FILE_NAME);
     let metadata = path.symlink_metadata().ok()?;
-    let found = if child.is_link || metadata.is_symlink() {
+    let found = if metadata.is_symlink() {
         let found = skill_at(&path, &child.name, scope);
         if path.exists() { found } else { found.blocked(Obstacle::BrokenLink) }
     } else {
-        let skill =
-            Skill::from_bytes(&path, crate::disk::read_known(&path, &metadata, SKILL_FILE_BYTES));
-        let real_path = real_parent.join(&child.name).join(FILE_NAME);
+        let skill = Skill::read_known(&path, &metadata, extent);
+        let real_folder =
+            if child.is_link { real(&child.path) } else { real_parent.join(&child.name) };
+        let real_path = real_folder.join(FILE_NAME);
         Found::new(skill_name(scope, &child.name), scope.clone(), Kind::Skill, skill, real_path)
     };
     Some(match child.path.file_name().and_then(|name| name.to_str()) {

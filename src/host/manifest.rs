@@ -9,7 +9,7 @@ use super::discover::{Discovery, Subject};
 use super::folders::{self, folder_name, real, skill_at, skill_name};
 use super::settings::read_json;
 use super::{Found, Kind, Obstacle, Plugin, Scope};
-use crate::skill::{FILE_NAME, Skill, edit, written::Typed};
+use crate::skill::{Extent, FILE_NAME, Skill, edit, written::Typed};
 
 pub const PLUGIN_FILE: &str = ".claude-plugin/plugin.json";
 pub const MARKETPLACE_FILE: &str = ".claude-plugin/marketplace.json";
@@ -131,12 +131,15 @@ impl Discovery {
         let has_skills = root.join("skills").exists() || !added.is_empty() || !picked.is_empty();
         let default = if has_skills { root.join("skills") } else { root.clone() };
         let mut defaults = if has_skills || root.join(FILE_NAME).exists() {
-            skills_at(&default, &scope)
+            skills_at(&default, &scope, self.extent)
         } else {
             Vec::new()
         };
-        let mut skills: Vec<_> =
-            added.iter().chain(&picked).flat_map(|path| skills_at(path, &scope)).collect();
+        let mut skills: Vec<_> = added
+            .iter()
+            .chain(&picked)
+            .flat_map(|path| skills_at(path, &scope, self.extent))
+            .collect();
         let is_repeat = |found: &Found, others: &[Found]| {
             others
                 .iter()
@@ -166,10 +169,10 @@ impl Discovery {
 }
 
 /// A path of the manifest is a folder of skills, or one skill, which goes by its `name` field.
-fn skills_at(folder: &Path, scope: &Scope) -> Vec<Found> {
+fn skills_at(folder: &Path, scope: &Scope, extent: Extent) -> Vec<Found> {
     let file = folder.join(FILE_NAME);
     if !file.exists() {
-        let mut found = folders::skills(folder, scope).found;
+        let mut found = folders::skills(folder, scope, extent).found;
         folders::sort_by_name(&mut found);
         return found;
     }

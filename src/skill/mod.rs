@@ -11,6 +11,8 @@ mod value;
 pub mod written;
 mod yaml;
 
+use std::fs::{File, Metadata};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -23,6 +25,8 @@ use crate::disk::{self, Change};
 use crate::limits::SKILL_FILE_BYTES;
 
 pub const FILE_NAME: &str = "SKILL.md";
+/// Nearly every frontmatter ends within this many bytes.
+const HEAD_BYTES: u64 = 2_048;
 
 /// How the file's bytes became its text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +38,15 @@ pub enum Content {
     Unreadable(String),
 }
 
+/// How much of a file to read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Extent {
+    #[default]
+    Whole,
+    /// At least what the listing is made from. Bodies are most of the bytes.
+    Head,
+}
+
 /// A SKILL.md or a command's file. A broken one is still a value.
 #[derive(Clone, Debug)]
 pub struct Skill {
@@ -41,11 +54,32 @@ pub struct Skill {
     pub text: String,
     pub content: Content,
     pub frontmatter: Frontmatter,
+    /// How much of the file `text` holds.
+    pub extent: Extent,
 }
 
 impl Skill {
     pub fn read(path: &Path) -> Self {
         Self::from_bytes(path, disk::read(path, SKILL_FILE_BYTES))
+    }
+
+    /// [`Skill::read`], for a caller that holds the file's metadata and may not need the body.
+    pub fn read_known(path: &Path, metadata: &Metadata, extent: Extent) -> Self {
+        let is_long = (HEAD_BYTES..=SKILL_FILE_BYTES).contains(&metadata.len());
+        let head = (extent == Extent::Head && metadata.is_file() && is_long)
+            .then(|| Self::read_head(path));
+        head.flatten().unwrap_or_else(|| {
+            Self::from_bytes(path, disk::read_known(path, metadata, SKILL_FILE_BYTES))
+        })
+    }
+
+    /// The file up to the end of its frontmatter, if that is near and holds the description.
+    fn read_head(path: &Path) -> Option<Self> {
+        let mut bytes = [0; HEAD_BYTES as usize];
+        File::open(path).and_then(|mut file| file.read_exact(&mut bytes)).ok()?;
+        let end = memchr::memmem::find(&bytes, b"\n---")? + "\n---".len();
+        let head = Self::from_text(path, str::from_utf8(&bytes[..end]).ok()?.to_owned());
+        head.frontmatter.description().map(|_| Self { extent: Extent::Head, ..head })
     }
 
     pub fn from_bytes(path: &Path, bytes: std::io::Result<Vec<u8>>) -> Self {
@@ -59,7 +93,13 @@ impl Skill {
 
     pub fn from_text(path: &Path, text: String) -> Self {
         let frontmatter = Frontmatter::read(&text);
-        Self { path: path.to_owned(), text, content: Content::Utf8, frontmatter }
+        Self {
+            path: path.to_owned(),
+            text,
+            content: Content::Utf8,
+            frontmatter,
+            extent: Extent::Whole,
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -75,6 +115,7 @@ impl Skill {
     pub fn change_to(&self, after: String) -> Result<Change> {
         let path = self.path.display();
         match &self.content {
+            _ if self.extent == Extent::Head => bail!("{path} is still being read; try again"),
             Content::Utf8 => Ok(Change::new(&self.path, Some(self.text.clone()), after)),
             Content::NotUtf8 => bail!("{path} is not UTF-8; save it as UTF-8 first"),
             Content::Unreadable(cause) => bail!("can't read {path}: {cause}"),
