@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::BuildHasher;
 use std::time::SystemTime;
 
+use memchr::memmem;
 use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor, value::SeqAccessDeserializer};
@@ -129,6 +130,9 @@ impl SkillCall {
 }
 
 pub fn read(line: &[u8], events: &mut Vec<Event>) -> Result<(), Unread> {
+    if is_long_tool_result(line) {
+        return Ok(());
+    }
     let row = parse(line)?;
     match &*row.kind {
         "user" => row.read_user(events),
@@ -145,6 +149,16 @@ pub fn whole_listing(line: &[u8]) -> Option<SentListing> {
         .ok()
         .filter(|row| row.attachment.is_initial != Some(false) && !row.in_subagent())?
         .listing()
+}
+
+/// Such rows are most of a transcript's bytes, and say nothing of skills: the Skill tool's own results are short.
+/// Inside a JSON string a quote is escaped, so no text can pass for one.
+fn is_long_tool_result(line: &[u8]) -> bool {
+    let opens_with = |quoted: &[u8]| memmem::find(&line[..512], quoted).is_some();
+    line.len() > 2048
+        && line.ends_with(b"}")
+        && opens_with(b"\"tool_result\"")
+        && !opens_with(b"\"tool_use\"")
 }
 
 fn parse(line: &[u8]) -> Result<Row<'_>, Unread> {

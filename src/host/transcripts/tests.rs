@@ -158,6 +158,14 @@ fn rows_at_the_edge_of_a_part_are_read_once() {
 }
 
 #[test]
+fn a_long_prompt_about_tool_results_is_still_a_prompt() {
+    let result = json!({"type": "tool_result", "content": "x".repeat(5000)});
+    let row = json!({"type": "user", "message": {"content": [result]}});
+    let read = read_rows(&[user(&row.to_string()), row]);
+    assert_eq!((read.prompts, read.skipped), (1, Skipped::default()));
+}
+
+#[test]
 fn reading_can_be_cancelled() {
     let projects = TempDir::new().unwrap();
     write(&projects, "p/a.jsonl", &[user("hello")]);
