@@ -16,7 +16,8 @@ const MATCH: [&str; 4] = ["match", "--live", "--json", "publish my post"];
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.skill("hugo", "Publish posts to a Hugo blog.");
+    let long = skill_text("Publish posts to a Hugo blog.") + &"More body.\n".repeat(1000);
+    sandbox.write("home/.claude/skills/hugo/SKILL.md", long);
     for folder in ["runs", "tmp"] {
         fs::create_dir(sandbox.root.join(folder)).unwrap();
     }

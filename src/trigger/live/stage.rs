@@ -16,6 +16,7 @@ use tempfile::TempDir;
 
 use super::{copies, settings};
 use crate::host::{Assumptions, Entry, Environment, Library, Scope, Source, release};
+use crate::skill::Extent;
 
 /// One turn, in which every tool is visible and none is allowed, and of which nothing is kept.
 const ARGUMENTS: &str = "-p --output-format stream-json --verbose --max-turns 1 --no-session-persistence \
@@ -46,8 +47,11 @@ impl Stage {
 
         let mut settings = settings::shaping(library);
         write_settings(&top, &settings)?;
-        let unaided =
-            Library::load(moved(environment, &top), Source::default(), Assumptions::default())?;
+        let unaided = Library::load(
+            moved(environment, &top),
+            Source { extent: Extent::Head, ..Source::default() },
+            Assumptions::default(),
+        )?;
         let (missing, hides_users_own) = missing_from(&unaided, library);
 
         let mut arguments: Vec<OsString> = ARGUMENTS.split(' ').map(Into::into).collect();
@@ -123,10 +127,14 @@ fn missing_from<'a>(unaided: &Library, library: &'a Library) -> (Vec<&'a Entry>,
             .iter()
             .filter(|entry| entry.status.is_in_listing() && entry.scope != Scope::Managed)
     }
+    // The text can't be compared, as a library may hold only the start of a file.
+    fn line(entry: &Entry) -> (&str, Option<&str>) {
+        (&entry.summary, entry.alias.as_deref())
+    }
     let mut wanted: HashMap<_, _> =
-        listed(library).map(|entry| (&entry.name, &entry.skill.text)).collect();
+        listed(library).map(|entry| (&entry.name, line(entry))).collect();
     let hides_users_own =
-        !listed(unaided).all(|entry| wanted.remove(&entry.name) == Some(&entry.skill.text));
+        !listed(unaided).all(|entry| wanted.remove(&entry.name) == Some(line(entry)));
     (
         listed(library)
             .filter(|entry| hides_users_own || wanted.contains_key(&entry.name))
