@@ -20,6 +20,7 @@ pub mod tester;
 
 pub mod cost;
 pub mod history;
+pub mod lint;
 
 pub mod render;
 

@@ -1,0 +1,63 @@
+//! A skill's other files, each read once for every rule.
+
+use super::Diagnostic;
+use super::diagnostic::MOST_PER_FILE;
+use super::fences::TOO_LARGE;
+use super::subject::Subject;
+use crate::skill::FILE_NAME;
+use crate::skill::files::{Contents, File, Inventory};
+
+/// No more than this is read of one skill's files together.
+const MOST_BYTES: u64 = 128_000_000;
+
+pub(super) struct Bundled {
+    pub file: File,
+    /// Empty for a binary file, and for one that could not be read.
+    pub text: String,
+}
+
+#[derive(Default)]
+pub(super) struct Bundle {
+    pub files: Vec<Bundled>,
+    /// What was left out, and why.
+    gaps: Vec<String>,
+}
+
+impl Bundle {
+    pub fn of(subject: &Subject) -> Self {
+        let skill = &subject.found.skill;
+        if !subject.found.owns_folder() || !skill.path.ends_with(FILE_NAME) {
+            return Self::default();
+        }
+        let Inventory { files, mut gaps } = Inventory::of(skill.folder());
+        let mut left = MOST_BYTES;
+        let files = files.into_iter().map(|file| {
+            let contents = match left {
+                0 => Err(std::io::Error::other("the files before it are too large together")),
+                _ => file.read(),
+            };
+            let text = match contents {
+                Ok(Contents::Text(text)) => text,
+                Ok(Contents::Binary(_)) => String::new(),
+                Err(error) => {
+                    gaps.push(format!("{}: {error}", file.relative));
+                    String::new()
+                }
+            };
+            left = left.saturating_sub(text.len() as u64);
+            Bundled { file, text }
+        });
+        Self { files: files.collect(), gaps }
+    }
+
+    pub fn check_gaps(&self, subject: &Subject) -> Vec<Diagnostic> {
+        let mend = "keep only what Claude needs in the skill's folder, and make that readable";
+        let found = self.gaps.iter().take(MOST_PER_FILE);
+        found.map(|gap| subject.whole(&TOO_LARGE, format!("not checked: {gap}"), mend)).collect()
+    }
+
+    /// The Markdown files.
+    pub fn documents(&self) -> impl Iterator<Item = &Bundled> {
+        self.files.iter().filter(|bundled| bundled.file.relative.ends_with(".md"))
+    }
+}

@@ -1,0 +1,261 @@
+//! Links and paths in a skill that lead nowhere.
+
+use std::ops::Range;
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::bundle::Bundle;
+use super::diagnostic::{MOST_PER_FILE, and_more, clipped};
+use super::markdown::Markdown;
+use super::rule::rules;
+use super::subject::Subject;
+use super::{Diagnostic, Safety, workflow};
+
+const LONGEST_PATH: usize = 250;
+/// No more paths than this are looked for on disk, for one file.
+const MOST_LOOKUPS: usize = 500;
+/// What authors write for the skill's own folder.
+const ANCHORS: [&str; 4] = ["${CLAUDE_SKILL_DIR}", "$CLAUDE_SKILL_DIR", "{baseDir}", "$SKILL_DIR"];
+/// Folders that a skill has, and a user's project seldom does.
+const OWN_FOLDERS: [&str; 3] = ["references", "reference", "scripts"];
+/// Words with which a line shows a path, or asks for the file to be made, rather than read.
+const SHOWN: [&str; 17] = [
+    "e.g.",
+    "example:",
+    "examples:",
+    "for example",
+    "such as",
+    "creat",
+    "write ",
+    "save",
+    "output",
+    "generate",
+    "例如",
+    "比如",
+    "示例",
+    "创建",
+    "写入",
+    "保存",
+    "生成",
+];
+const SAMPLE_NAMES: &str = "foo bar x xx xxx file filename name path url link example my-script";
+
+rules! {
+    BROKEN_LINK: Warning "broken-link",
+    "A link or a script's path leads nowhere",
+    "Claude follows it, finds nothing, and has to guess. Checked are Markdown links, and paths \
+     into the skill's own folder, such as `scripts/fill.py`. Paths that may be in the user's \
+     project, placeholders and examples are left alone.";
+
+    BACKSLASH_PATH: Warning "backslash-path",
+    "A path into the skill uses backslashes",
+    "`scripts\\fill.py` works only on Windows, and not in its Git Bash. Forward slashes work \
+     everywhere.";
+}
+
+/// A path as it is written.
+struct Mention<'t> {
+    range: Range<usize>,
+    path: &'t str,
+    /// Whether it can only mean a file of the skill's: a link, or a path from the skill's folder.
+    is_certain: bool,
+}
+
+/// The targets of Markdown links and images outside code, without any `#section`.
+fn links<'t>(markdown: &Markdown<'t>) -> impl Iterator<Item = Mention<'t>> {
+    let text = markdown.text;
+    memchr::memmem::find_iter(text.as_bytes(), "](").filter_map(move |at| {
+        let rest = &text[at + 2..text.floor_char_boundary(at + 2 + LONGEST_PATH)];
+        if rest.starts_with('#') || rest.starts_with("http") {
+            return None;
+        }
+        let inside = rest.split_once(')')?.0;
+        let (start, target) = match inside.strip_prefix('<') {
+            Some(inside) => (at + 3, inside.split_once('>')?.0),
+            None => (at + 2, inside.split(" \"").next().filter(|path| !path.contains(' '))?),
+        };
+        let path = target.split(['#', '?']).next()?;
+        let is_local = !path.contains([':', '\n', '(']) && !path.starts_with(['/', '~', '\\']);
+        let is_file = path.ends_with('/') || has_ending(path);
+        (is_local && is_file && !markdown.is_code(at)).then(|| Mention {
+            range: start..start + path.len(),
+            path,
+            is_certain: true,
+        })
+    })
+}
+
+fn has_ending(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(stem, ending)| {
+        !stem.is_empty()
+            && (1..=5).contains(&ending.len())
+            && ending.starts_with(|c: char| c.is_ascii_alphabetic())
+            && ending.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            && !matches!(ending, "com" | "org" | "net" | "io")
+    })
+}
+
+/// Paths to files, from `from` on, that start at the skill's folder or with one of `folders`.
+fn paths<'t>(text: &'t str, from: usize, folders: &FxHashSet<&str>) -> Vec<Mention<'t>> {
+    let is_ascii_part = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    let (mut mentions, mut next) = (Vec::new(), from);
+    while let Some(slash) =
+        memchr::memchr2(b'/', b'\\', &text.as_bytes()[next..]).map(|at| next + at)
+    {
+        let start = next + text[next..slash].trim_end_matches(is_ascii_part).len();
+        let is_part = |c: char| c.is_alphanumeric() || "-_./\\".contains(c);
+        next = text.len() - text[slash..].trim_start_matches(is_part).len();
+        // Chinese text follows a path without a space.
+        let written = text[start..next].trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
+        let (before, after) = (&text[..start], &text[next..]);
+        let anchored = ANCHORS.iter().any(|anchor| text[..slash].ends_with(anchor));
+        let path = match written.get(slash + 1 - start..) {
+            Some(inside) if anchored => inside,
+            _ => written.strip_prefix("./").or(written.strip_prefix(".\\")).unwrap_or(written),
+        };
+        let is_own = anchored
+            || (path.split(['/', '\\']).next().is_some_and(|first| folders.contains(first))
+                && !before.ends_with(['}', '>', '$', '~', ':', '@', '*', '(']));
+        if is_own
+            && path.len() <= LONGEST_PATH
+            && has_ending(path)
+            && !after.starts_with(['{', '<'])
+        {
+            let end = start + written.len();
+            mentions.push(Mention { range: end - path.len()..end, path, is_certain: anchored });
+        }
+    }
+    mentions
+}
+
+fn is_placeholder(path: &str) -> bool {
+    let stem = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or("");
+    path.contains(['{', '<', '$', '*', '[', '…'])
+        || ["...", "path/to", "xxx", "XX", "NN", "YYYY", "your-"].iter().any(|m| path.contains(m))
+        || SAMPLE_NAMES.split(' ').any(|name| name == stem)
+}
+
+/// `%20` and the like, as the bytes that they stand for.
+fn unescaped(path: &str) -> String {
+    let mut parts = path.split('%');
+    let mut bytes = parts.next().unwrap_or("").as_bytes().to_vec();
+    for part in parts {
+        match part.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
+            Some(byte) => bytes.extend([byte].iter().chain(&part.as_bytes()[2..])),
+            None => bytes.extend(b"%".iter().chain(part.as_bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into()
+}
+
+pub(super) fn check(subject: &Subject, bundle: &Bundle) -> Vec<Diagnostic> {
+    if !subject.found.owns_folder() {
+        return Vec::new();
+    }
+    let relatives = || bundle.files.iter().map(|bundled| &*bundled.file.relative);
+    let mut folders: FxHashSet<_> =
+        relatives().filter_map(|path| Some(path.split_once('/')?.0)).collect();
+    folders.retain(|folder| !matches!(*folder, "src" | "docs" | "tests" | "config" | "lib"));
+    folders.extend(OWN_FOLDERS);
+    let finder = Finder { subject, bundle, files: relatives().collect() };
+    let markdown = Markdown::new(subject.text);
+    let start = subject.read.body_start;
+    let mut mentions: Vec<_> = links(&markdown).filter(|link| link.range.start >= start).collect();
+    mentions.extend(paths(subject.text, start, &folders));
+    mentions.sort_by_key(|mention| (mention.range.end, mention.range.start));
+    mentions.dedup_by_key(|mention| mention.range.end);
+    let mut found = Vec::from_iter(finder.backslashes(&mentions));
+    found.extend(finder.missing(&subject.found.skill.path, &markdown, mentions));
+    for document in bundle.documents() {
+        let markdown = Markdown::new(&document.text);
+        let mentions = links(&markdown).filter(|link| link.path.ends_with(".md")).collect();
+        found.extend(finder.missing(&document.file.path, &markdown, mentions));
+    }
+    found
+}
+
+struct Finder<'a> {
+    subject: &'a Subject<'a>,
+    bundle: &'a Bundle,
+    files: FxHashSet<&'a str>,
+}
+
+impl Finder<'_> {
+    fn exists(&self, from: &Path, path: &str) -> bool {
+        let (found, environment) = (self.subject.found, &self.subject.library.scan.environment);
+        let plugin = found.plugin().map(|plugin| &*plugin.root);
+        let project = found.skill.folder().ancestors().find(|up| up.ends_with(".claude"));
+        let bases =
+            [from.parent(), Some(found.skill.folder()), plugin, project.and_then(Path::parent)];
+        let mut bases = bases.into_iter().flatten().filter(|base| *base != environment.home);
+        self.files.contains(path.trim_start_matches("./"))
+            || bases.any(|base| base.join(path).exists())
+    }
+
+    fn missing(&self, file: &Path, markdown: &Markdown, mentions: Vec<Mention>) -> Vec<Diagnostic> {
+        let is_shown = |mention: &Mention| {
+            let before = markdown.around(&mention.range).0.to_lowercase();
+            let is_sample = |block: &str| {
+                let language = block.lines().next().unwrap_or("").trim_matches(['`', '~', ' ']);
+                !matches!(language, "" | "bash" | "sh" | "shell" | "zsh" | "powershell")
+            };
+            SHOWN.iter().any(|word| before.contains(word))
+                || markdown.block(mention.range.start).is_some_and(is_sample)
+        };
+        let mut seen = FxHashSet::default();
+        let candidates = mentions.iter().filter(|mention| {
+            !self.files.contains(mention.path)
+                && !is_placeholder(mention.path)
+                && !workflow::is_step(mention.path)
+                && (mention.is_certain || !is_shown(mention))
+                && seen.insert(mention.path.trim_start_matches("./"))
+        });
+        let missing: Vec<_> = (candidates.take(MOST_LOOKUPS))
+            .map(|mention| {
+                (mention, unescaped(&mention.path.replace("\\_", "_").replace('\\', "/")))
+            })
+            .filter(|(_, path)| !self.exists(file, path))
+            .collect();
+        // In a reference, which is often a copy of other docs, one finding stands for all.
+        let most = if file == self.subject.found.skill.path { MOST_PER_FILE } else { 1 };
+        let found = missing.iter().take(most).enumerate().map(|(number, (mention, path))| {
+            let more = and_more(if number + 1 == most { missing.len() - number } else { 1 });
+            let message = format!("{}{more} leads nowhere", clipped(mention.path));
+            let mend = match self.namesake(path) {
+                Some(other) => format!("did you mean {other}?"),
+                None => "add the file, or correct the path".into(),
+            };
+            Diagnostic::new(&BROKEN_LINK, file, message, mend)
+                .at(markdown.text, mention.range.clone())
+        });
+        found.collect()
+    }
+
+    /// A bundled file of the same name, in another folder or in another case.
+    fn namesake(&self, path: &str) -> Option<&str> {
+        let name = path.rsplit('/').next()?;
+        let mut files = self.bundle.files.iter().map(|bundled| &*bundled.file.relative);
+        files.find(|file| file.rsplit('/').next().is_some_and(|own| own.eq_ignore_ascii_case(name)))
+    }
+
+    fn backslashes(&self, mentions: &[Mention]) -> Option<Diagnostic> {
+        let subject = self.subject;
+        let is_slanted = |mention: &&Mention| mention.path.replace("\\_", "_").contains('\\');
+        let slanted: Vec<_> = mentions.iter().filter(is_slanted).collect();
+        let first = slanted.first()?;
+        let (mut after, mut is_guess) = (subject.text.to_owned(), false);
+        for mention in &slanted {
+            let path = mention.path.replace('\\', "/");
+            is_guess |= !self.files.contains(path.trim_start_matches("./"));
+            after.replace_range(mention.range.clone(), &path);
+        }
+        let is_doubled = slanted.iter().any(|mention| mention.path.contains("\\\\"));
+        let fix = subject.rewrite("use forward slashes", Safety::unless_guess(is_guess), after);
+        let message =
+            format!("{}{} uses backslashes", clipped(first.path), and_more(slanted.len()));
+        let found =
+            subject.at(&BACKSLASH_PATH, first.range.clone(), message, "use forward slashes");
+        Some(found.fixed_by(fix.filter(|_| !is_doubled)))
+    }
+}

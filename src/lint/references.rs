@@ -1,0 +1,209 @@
+//! A skill's Markdown references: whether Claude can find them, and take them in.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::bundle::{Bundle, Bundled};
+use super::diagnostic::MOST_PER_FILE;
+use super::rule::rules;
+use super::subject::Subject;
+use super::{Diagnostic, workflow};
+use crate::host::release::{READ_LINES, READ_TOKENS};
+use crate::text::{counted, thousands};
+
+/// From this many lines on, a reference should open with its contents.
+const LONG_LINES: usize = 300;
+const CONTENTS_WORDS: [&str; 9] =
+    ["contents", "toc", "index", "in this", "navigation", "目录", "目錄", "索引", "导航"];
+/// Files and folders that are for people or for tools, not for Claude to read.
+const NOT_REFERENCES: &str = "readme license licence changelog changes contributing notice \
+    security code_of_conduct agents claude skill evals eval tests test assets templates examples";
+/// Looking for a file's bare name reads SKILL.md again, so it is done for this many at most.
+const MOST_SEARCHES: usize = 100;
+
+rules! {
+    LARGE_REFERENCE: Warning "large-reference",
+    "A reference is too large for one Read",
+    "One Read returns at most 25,000 tokens or 2,000 lines. Claude gets only the start, or an \
+     error, and has to page through the rest.";
+
+    UNLINKED_REFERENCE: Hint "unlinked-reference",
+    "Nothing leads to a reference",
+    "Claude reads a bundled file only when the skill tells it to. Naming the file or its folder is \
+     enough. Files for people, such as a README, and tests, templates and assets are left alone.";
+
+    NESTED_REFERENCE: Hint "nested-reference",
+    "A reference is reached only through another",
+    "Claude tends to skim a file that a reference points to, so SKILL.md should name each one \
+     itself.";
+
+    NO_CONTENTS: Hint "no-contents",
+    "A long reference has no table of contents",
+    "Claude often reads only the start of a file. In one of more than 300 lines, a list of its \
+     sections shows what else is there.";
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Never,
+    Direct,
+    /// Only through the document at this position.
+    Through(usize),
+}
+
+fn is_reference(document: &Bundled) -> bool {
+    let path = document.file.relative.to_lowercase();
+    let is_other = |part: &str| {
+        let stem = part.split('.').next().unwrap_or("");
+        stem.is_empty()
+            || stem.starts_with("readme")
+            || NOT_REFERENCES.split(' ').any(|n| n == stem)
+    };
+    !path.split('/').any(is_other) && !workflow::is_step(&path)
+}
+
+pub(super) fn check(subject: &Subject, bundle: &Bundle) -> Vec<Diagnostic> {
+    let documents: Vec<_> = bundle.documents().collect();
+    let reach = reach(subject, &documents);
+    let (mut found, mut unlinked, mut gateways) = (Vec::new(), 0, Vec::new());
+    for (document, reach) in documents.iter().zip(reach) {
+        let is_reference = is_reference(document);
+        match reach {
+            Reach::Never if is_reference && unlinked < MOST_PER_FILE => {
+                unlinked += 1;
+                let (message, mend) =
+                    ("nothing leads to this file", "say in SKILL.md when to read it, or remove it");
+                found.push(Diagnostic::new(
+                    &UNLINKED_REFERENCE,
+                    &document.file.path,
+                    message,
+                    mend,
+                ));
+            }
+            Reach::Never => {}
+            _ => found.extend(size(subject, document, is_reference)),
+        }
+        if let (Reach::Through(gateway), true) = (reach, is_reference) {
+            gateways.push((gateway, &document.file));
+        }
+    }
+    gateways.sort_by_key(|(gateway, _)| *gateway);
+    found.extend(gateways.chunk_by(|a, b| a.0 == b.0).take(MOST_PER_FILE).map(|behind| {
+        let (gateway, first) = (&documents[behind[0].0].file.relative, behind[0].1);
+        let message = match behind.len() - 1 {
+            0 => format!("this file is reached only through {gateway}"),
+            more => format!(
+                "this and {} are reached only through {gateway}",
+                counted(more, "other file")
+            ),
+        };
+        Diagnostic::new(&NESTED_REFERENCE, &first.path, message, "name it in SKILL.md too")
+    }));
+    found
+}
+
+fn size(subject: &Subject, document: &Bundled, is_reference: bool) -> Option<Diagnostic> {
+    let (text, path) = (document.text.trim_end(), &document.file.path);
+    let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
+    let count = || subject.library.model.vocabulary.count(text);
+    let (size, limit, unit) = if lines > READ_LINES {
+        (lines, READ_LINES, "lines")
+    } else {
+        // A token has at least one byte.
+        (if text.len() > READ_TOKENS { count() } else { 0 }, READ_TOKENS, "tokens")
+    };
+    if size > limit {
+        let (size, limit) = (thousands(size), thousands(limit));
+        let message = format!("the file has {size} {unit}, and one Read takes {limit}");
+        return Some(Diagnostic::new(&LARGE_REFERENCE, path, message, "split it by topic"));
+    }
+    (is_reference && lines > LONG_LINES && !has_contents(text)).then(|| {
+        let message = format!("the file has {} lines and no table of contents", thousands(lines));
+        Diagnostic::new(&NO_CONTENTS, path, message, "list its sections at the top")
+    })
+}
+
+fn has_contents(text: &str) -> bool {
+    let top = || text.lines().take(60);
+    let is_title = |line: &str| {
+        let title = line.trim_start_matches(['#', '*', '>', ' ', '<', '!', '-', '[']);
+        let title = title[..title.floor_char_boundary(32)].to_lowercase();
+        let is_short = title.len() < 32 || title.contains([':', '：']);
+        is_short
+            && CONTENTS_WORDS.iter().any(|word| title.contains(word) && !title.contains("toco"))
+    };
+    top().any(is_title) || top().map(|line| line.matches("](#").count()).sum::<usize>() >= 3
+}
+
+/// How each document is reached from SKILL.md. A workflow's steps count as part of SKILL.md.
+fn reach(subject: &Subject, documents: &[&Bundled]) -> Vec<Reach> {
+    let mut by_name: FxHashMap<&[u8], Vec<usize>> = FxHashMap::default();
+    for (position, document) in documents.iter().enumerate() {
+        let name = document.file.relative.rsplit('/').next().unwrap_or("");
+        by_name.entry(name.as_bytes()).or_default().push(position);
+    }
+    let mut lengths: Vec<_> = by_name.keys().map(|name| name.len()).collect();
+    lengths.sort_unstable();
+    lengths.dedup();
+    let mut reach = vec![Reach::Never; documents.len()];
+    let (mut queue, mut searches) = (VecDeque::from([(subject.text, Reach::Direct)]), 0);
+    let mut left = documents.len();
+    while let Some((text, how)) = queue.pop_front().filter(|_| left > 0) {
+        let mut named = Vec::new();
+        for end in memchr::memmem::find_iter(text.as_bytes(), ".md").map(|at| at + ".md".len()) {
+            let names = lengths
+                .iter()
+                .filter_map(|length| text.as_bytes().get(end.checked_sub(*length)?..end));
+            named.extend(names.filter_map(|name| by_name.remove(name)).flatten());
+        }
+        named.retain(|&position| {
+            std::mem::replace(&mut reach[position], Reach::Direct) == Reach::Never
+        });
+        if how == Reach::Direct || documents.len() <= MOST_SEARCHES {
+            let unnamed = (0..documents.len()).filter(|&position| reach[position] == Reach::Never);
+            let mut verdicts = FxHashMap::default();
+            named.extend(unnamed.filter(|&position| {
+                let (folder, name) = documents[position].file.relative.rsplit_once('/').unzip();
+                let stem =
+                    name.unwrap_or(&documents[position].file.relative).trim_end_matches(".md");
+                searches += 1;
+                *verdicts
+                    .entry(folder)
+                    .or_insert_with(|| folder.is_some_and(|f| names_folder(text, f)))
+                    || (searches <= MOST_SEARCHES && names_stem(text, stem))
+            }));
+        }
+        left -= named.len();
+        for position in named {
+            reach[position] = how;
+            let is_step = workflow::is_step(&documents[position].file.relative);
+            match is_step && how == Reach::Direct {
+                true => queue.push_front((&documents[position].text, Reach::Direct)),
+                false => queue.push_back((&documents[position].text, Reach::Through(position))),
+            }
+        }
+    }
+    reach
+}
+
+/// Whether `text` points at `folder`, or one above it, as a whole: `rules/` or `rules/<name>.md`.
+fn names_folder(text: &str, folder: &str) -> bool {
+    folder.split('/').any(|part| {
+        let needle = format!("{part}/");
+        let mut places = memchr::memmem::find_iter(text.as_bytes(), &needle);
+        places.any(|at| {
+            let rest = text[at + needle.len()..].chars().take(80);
+            let mut rest = rest.skip_while(|c| c.is_ascii_alphanumeric() || "-_".contains(*c));
+            let is_bare = !text[at + needle.len()..].starts_with(char::is_alphanumeric);
+            is_bare || rest.next().is_some_and(|c| "*{<[$".contains(c))
+        })
+    })
+}
+
+/// Whether `text` names a file without its `.md`: in backticks, or by a name of several words.
+fn names_stem(text: &str, stem: &str) -> bool {
+    let mut places = memchr::memmem::find_iter(text.as_bytes(), stem);
+    places
+        .any(|at| stem.contains(['-', '_']) || !stem.is_ascii() || text[..at].ends_with(['`', '/']))
+}

@@ -1,0 +1,123 @@
+//! Workflow skills, which keep each step in `workflow/stepNN-action.md`, perhaps a folder per mode.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Diagnostic;
+use super::bundle::{Bundle, Bundled};
+use super::diagnostic::{MOST_PER_FILE, clipped};
+use super::rule::rules;
+use super::subject::Subject;
+
+rules! {
+    MISSING_STEP: Warning "missing-step",
+    "A workflow names a step that has no file",
+    "In a skill that keeps its steps as `workflow/stepNN-action.md`, Claude stops or improvises at \
+     the missing one.";
+
+    UNNAMED_STEP: Warning "unnamed-step",
+    "A workflow has a step that nothing names",
+    "Neither SKILL.md nor another file names the step's file, so Claude passes over it.";
+
+    REPEATED_STEP: Warning "repeated-step",
+    "Two steps of a workflow have the same number",
+    "Their order is then unclear. Each mode's folder has its own numbers, and `step02a` and \
+     `step02b` differ.";
+}
+
+/// The `01` of `step01-init.md`, without leading zeros and with any letter after it.
+fn number(file_name: &str) -> Option<&str> {
+    let rest = file_name.strip_suffix(".md")?.strip_prefix("step")?.trim_start_matches(['-', '_']);
+    let number = rest.split(['-', '_']).next()?;
+    number.starts_with(|c: char| c.is_ascii_digit()).then(|| number.trim_start_matches('0'))
+}
+
+fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once(['/', '\\']).unwrap_or(("", path))
+}
+
+pub(super) fn is_step(path: &str) -> bool {
+    let (folder, name) = split(path);
+    number(name).is_some() && folder.split(['/', '\\']).any(|part| part.starts_with("workflow"))
+}
+
+/// Each step's file that `text` names, with the folders written before it.
+fn named_steps(text: &str) -> impl Iterator<Item = Range<usize>> {
+    memchr::memmem::find_iter(text.as_bytes(), "step").filter_map(|at| {
+        let is_part = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+        let rest = &text[at..text.floor_char_boundary(at + 120)];
+        let is_numbered =
+            rest["step".len()..].starts_with(|c: char| c.is_ascii_digit() || c == '-');
+        let name = is_numbered.then(|| rest.split(|c| !is_part(c)).next())??;
+        let name = &name[..name.find(".md")? + ".md".len()];
+        let before = &text[text.floor_char_boundary(at.saturating_sub(120))..at];
+        let folders = match before.chars().next_back() {
+            Some('/' | '\\') => before.rsplit(|c| !is_part(c) && !"/\\".contains(c)).next()?,
+            Some(c) if c.is_ascii_alphanumeric() || "-_".contains(c) => return None,
+            _ => "",
+        };
+        number(name).map(|_| at - folders.len()..at + name.len())
+    })
+}
+
+pub(super) fn check(subject: &Subject, bundle: &Bundle) -> Vec<Diagnostic> {
+    let steps: Vec<_> = bundle.documents().filter(|step| is_step(&step.file.relative)).collect();
+    let mut by_name: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+    for document in bundle.documents() {
+        by_name.entry(split(&document.file.relative).1).or_default().push(&document.file.relative);
+    }
+    let own = (&subject.found.skill.path, subject.text, "");
+    let others = bundle.documents().filter(|_| !steps.is_empty());
+    let others = others.map(|other| (&other.file.path, &*other.text, &*other.file.relative));
+    let (mut found, mut named) = (Vec::new(), FxHashSet::default());
+    for (path, text, relative) in [own].into_iter().chain(others) {
+        let mut seen = FxHashSet::default();
+        for range in named_steps(text).filter(|range| seen.insert(&text[range.clone()])) {
+            let written = text[range.clone()].replace('\\', "/");
+            let inside = written.find("workflow").map_or(&*written, |at| &written[at..]);
+            let inside = inside.trim_start_matches(['.', '/']);
+            let files = by_name.get(split(&written).1).into_iter().flatten().copied();
+            let mut files: Vec<_> = files.filter(|file| file.ends_with(inside)).collect();
+            if let Some(&sibling) = files.iter().find(|file| split(file).0 == split(relative).0) {
+                files = vec![sibling];
+            }
+            let is_of_workflow = is_step(inside)
+                || (!steps.is_empty() && (relative.is_empty() || is_step(relative)));
+            if files.is_empty() && is_of_workflow && found.len() < MOST_PER_FILE {
+                let message = format!("the step {} has no file", clipped(inside));
+                let mend = "add the step, or correct its name";
+                found.push(Diagnostic::new(&MISSING_STEP, path, message, mend).at(text, range));
+            }
+            named.extend(files.into_iter().filter(|file| *file != relative));
+        }
+    }
+    let unnamed = steps.iter().filter(|step| {
+        let stem = split(&step.file.relative).1.trim_end_matches(".md");
+        !named.contains(&*step.file.relative) && !names_stem(subject.text, stem)
+    });
+    found.extend(unnamed.take(MOST_PER_FILE).map(|step| {
+        let mend = "name it in SKILL.md or in the step before it, or remove it";
+        Diagnostic::new(&UNNAMED_STEP, &step.file.path, "nothing names this step", mend)
+    }));
+    found.extend(repeated(&steps).take(MOST_PER_FILE));
+    found
+}
+
+/// Whether `text` names a step without its `.md`.
+fn names_stem(text: &str, stem: &str) -> bool {
+    let mut places = memchr::memmem::find_iter(text.as_bytes(), stem);
+    places.any(|at| !text[at + stem.len()..].starts_with(".md"))
+}
+
+fn repeated(steps: &[&Bundled]) -> impl Iterator<Item = Diagnostic> {
+    let mut first = FxHashMap::default();
+    steps.iter().filter_map(move |step| {
+        let (folder, name) = split(&step.file.relative);
+        let earlier = *first.entry((folder, number(name))).or_insert(name);
+        let message = format!("this step has the same number as {earlier}");
+        (earlier != name).then(|| {
+            Diagnostic::new(&REPEATED_STEP, &step.file.path, message, "renumber the steps")
+        })
+    })
+}
