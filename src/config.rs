@@ -30,6 +30,7 @@ pub struct Config {
     pub sort: Sort,
     /// Whether the TUI reads Claude Code's transcripts.
     pub history: bool,
+    pub lint: crate::lint::Choices,
     theme: Option<String>,
     styles: toml::Table,
     #[serde(skip)]
@@ -42,6 +43,7 @@ impl Default for Config {
             mouse: true,
             sort: Sort::default(),
             history: true,
+            lint: Default::default(),
             theme: None,
             styles: toml::Table::new(),
             folder: PathBuf::new(),
