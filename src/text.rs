@@ -9,9 +9,20 @@ pub fn is_control(c: char) -> bool {
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Whether `text` has a character that `is_sought`, which must not seek printable ASCII.
+/// Most text is nothing else, and a test of whole blocks of bytes passes over it quickly.
+pub fn has_unusual(text: &str, is_sought: impl Fn(char) -> bool) -> bool {
+    const BLOCK: usize = 32;
+    text.as_bytes().chunks(BLOCK).enumerate().any(|(index, block)| {
+        let is_plain = block.iter().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
+        let [start, end] = [index, index + 1].map(|edge| text.floor_char_boundary(edge * BLOCK));
+        !is_plain && text[start..end].contains(&is_sought)
+    })
+}
+
 /// `text` with every control but newline and tab spelled out. The CR of a CRLF is dropped.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_control) {
+    if !has_unusual(text, is_control) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len() + 16);
@@ -32,9 +43,10 @@ pub fn one_line(text: &str) -> String {
 
 /// `12345` as `12,345`.
 pub fn thousands(number: usize) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
+    }
 }
 
 /// `1 skill`, `2 skills`.
@@ -87,6 +99,9 @@ mod tests {
     fn controls_are_spelled_out() {
         assert_eq!(printable("a\x1b[31m\u{202e}\r\n\t中\r"), "a\\u{1b}[31m\\u{202e}\n\t中\\r");
         assert_eq!(one_line("a\nb"), "a b");
+        for before in 28..34 {
+            assert!(has_unusual(&("a".repeat(before) + "\u{202e}b"), is_control));
+        }
     }
 
     #[test]

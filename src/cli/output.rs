@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::{is_control, one_line, printable};
+use crate::text::{has_unusual, is_control, one_line, printable};
 
 /// Writing to it directly is exact; [`Output::line`], [`Output::table`] and [`Output::json`] escape.
 pub struct Output {
@@ -36,7 +36,8 @@ impl Output {
         let json = serde_json::to_string(value)?;
         // JSON allows some controls bare, and a terminal would obey them.
         let mut copied = 0;
-        for (at, control) in json.match_indices(is_control) {
+        let searched = if has_unusual(&json, is_control) { &*json } else { "" };
+        for (at, control) in searched.match_indices(is_control) {
             let code = control.chars().next().map_or(0, u32::from);
             write!(self, "{}\\u{code:04x}", &json[copied..at])?;
             copied = at + control.len();

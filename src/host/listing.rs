@@ -1,5 +1,6 @@
 //! The listing's budget: every name stays, and descriptions are granted in order of use.
 
+use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 /// Whose line it is: an index into the library's entries, or into its bundled skills.
@@ -39,6 +40,8 @@ pub struct Listing {
     pub bundled: usize,
     /// In order of priority.
     pub claims: Vec<Claim>,
+    /// The columns that were still free when each dropped description's turn came.
+    pub(super) rooms: FxHashMap<Holder, usize>,
 }
 
 pub(super) fn width(text: &str) -> usize {
@@ -52,7 +55,11 @@ impl Listing {
         let mut left = self.budget.saturating_sub(self.fixed);
         for claim in &mut self.claims {
             claim.is_granted = grant_all || claim.width <= left;
-            left = left.saturating_sub(if claim.is_granted { claim.width } else { 0 });
+            if claim.is_granted {
+                left = left.saturating_sub(claim.width);
+            } else {
+                self.rooms.insert(claim.holder, left);
+            }
         }
         self
     }
@@ -71,10 +78,8 @@ impl Listing {
         self.claims.iter().filter(|claim| !claim.is_granted)
     }
 
-    /// The columns that were still free when the turn of this holder's description came.
+    /// The columns that were left for this holder's description, if it was dropped.
     pub fn room_for(&self, holder: Holder) -> usize {
-        let earlier = self.claims.iter().take_while(|claim| claim.holder != holder);
-        let spent: usize = earlier.filter(|claim| claim.is_granted).map(|claim| claim.width).sum();
-        self.budget.saturating_sub(self.fixed + spent)
+        self.rooms.get(&holder).copied().unwrap_or(0)
     }
 }

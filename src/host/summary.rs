@@ -8,7 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::release::LONGEST_STAND_IN;
 use crate::skill::Skill;
-use crate::text::is_js_space;
+use crate::text::{has_unusual, is_js_space};
 
 /// The description, or else the body's first line or `last_resort`, and `when_to_use`, uncut.
 pub fn of(skill: &Skill, last_resort: &str) -> String {
@@ -67,7 +67,7 @@ pub fn is_invisible(c: char) -> bool {
 
 /// Escape sequences go, each run of invisible characters becomes a space, and `<` `>` are escaped.
 fn cleaned(text: &str) -> String {
-    if !text.contains(|c| c == '<' || c == '>' || is_invisible(c)) {
+    if memchr::memchr2(b'<', b'>', text.as_bytes()).is_none() && !has_unusual(text, is_invisible) {
         return text.to_owned();
     }
     let text = without_escapes(text);
@@ -121,7 +121,7 @@ fn without_escapes(text: &str) -> Cow<'_, str> {
       | \x1b (?: [\x20-/] .? | [0-~] )?";
     static PATTERN: std::sync::LazyLock<regex::Regex> =
         std::sync::LazyLock::new(|| regex::Regex::new(SEQUENCE).expect("the pattern is valid"));
-    if text.contains(|c| matches!(c, '\x1b' | '\u{90}'..='\u{9f}')) {
+    if has_unusual(text, |c| matches!(c, '\x1b' | '\u{90}'..='\u{9f}')) {
         PATTERN.replace_all(text, "")
     } else {
         Cow::Borrowed(text)

@@ -11,6 +11,7 @@ use crate::limits::{YAML_DEPTH, YAML_EXPANDED_BYTES};
 
 /// What a node costs beside its text, towards [`YAML_EXPANDED_BYTES`].
 const NODE_BYTES: usize = 16;
+const BOM: &str = "\u{feff}";
 /// Claude Code takes a stray BOM as text and YAML does not, so it is parsed as this noncharacter.
 const BOM_STAND_IN: &str = "\u{fdd0}";
 
@@ -26,7 +27,7 @@ pub struct YamlError {
 }
 
 pub fn parse(source: &str) -> Result<Value, YamlError> {
-    let source = source.trim_start_matches('\u{feff}').replace('\u{feff}', BOM_STAND_IN);
+    let source = swapped(source.trim_start_matches(BOM).into(), BOM, BOM_STAND_IN);
     let source = joined_surrogates(&source);
     let mut reader = Reader {
         parser: Parser::new_from_str(&source),
@@ -49,6 +50,10 @@ pub fn parse(source: &str) -> Result<Value, YamlError> {
     }
 }
 
+fn swapped<'t>(text: Cow<'t, str>, from: &str, to: &str) -> Cow<'t, str> {
+    if text.contains(from) { text.replace(from, to).into() } else { text }
+}
+
 /// Claude Code takes JSON's `\ud83d\ude00` for one character, where YAML wants `\U0001F600`.
 fn joined_surrogates(source: &str) -> Cow<'_, str> {
     let pair_at = |start: usize| {
@@ -60,7 +65,7 @@ fn joined_surrogates(source: &str) -> Cow<'_, str> {
         (c.len_utf16() == 2 && quoted && !line.ends_with('\\')).then_some((start, c))
     };
     let mut joined = Cow::Borrowed(source);
-    for (start, c) in source.rmatch_indices("\\u").filter_map(|(start, _)| pair_at(start)) {
+    for (start, c) in memchr::memrchr_iter(b'\\', source.as_bytes()).filter_map(pair_at) {
         joined.to_mut().replace_range(start..start + 12, &format!("\\U{:08X}", u32::from(c)));
     }
     joined
@@ -122,10 +127,10 @@ impl<'a> Reader<'a> {
                 if tag.as_ref().is_some_and(|tag| tag.suffix.contains(['(', ')'])) {
                     return Err(self.error("a value that starts with `!` is a tag", false));
                 }
-                let text = text.replace(BOM_STAND_IN, "\u{feff}");
+                let text = swapped(text, BOM_STAND_IN, BOM);
                 let is_text = tag.is_some_and(|tag| tag.suffix == "str");
                 let plain = style == ScalarStyle::Plain && !is_text;
-                (if plain { Value::from_plain(&text) } else { Value::Text(text) }, anchor)
+                (if plain { Value::from_plain(&text) } else { Value::Text(text.into()) }, anchor)
             }
             Event::SequenceStart(anchor, _) => (Value::List(self.children(depth)?), anchor),
             Event::MappingStart(anchor, _) => (mapping(self.children(depth)?), anchor),
