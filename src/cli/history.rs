@@ -8,11 +8,9 @@ use clap::Args;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthChar;
 
-use super::output::{percent, row, tell};
+use super::output::{row, tell};
 use super::{Ending, Options, Output};
-use crate::history::{
-    DAYS, Drift, History, Miss, Replay, Sign, SkillHistory, Unused, ago, timestamp,
-};
+use crate::history::{DAYS, Drift, History, Miss, Replay, SkillHistory, Unused, ago, timestamp};
 use crate::host::Library;
 use crate::host::transcripts::{By, Skipped};
 use crate::tester::Tester;
@@ -126,7 +124,7 @@ impl Report<'_> {
                     .collect();
                 row["misses"] = self
                     .misses(chosen)
-                    .map(|miss| prompt(miss.turn, "why", why(miss).into()))
+                    .map(|miss| prompt(miss.turn, "why", miss.reason().into()))
                     .collect();
             }
             row
@@ -205,8 +203,8 @@ impl Report<'_> {
     }
 
     fn print_misses(&self, skill: Option<&str>, out: &mut Output) -> Result<()> {
-        let rows =
-            self.shortened(self.misses(skill).map(|miss| self.prompt_row(miss.turn, &why(miss))));
+        let rows = self
+            .shortened(self.misses(skill).map(|miss| self.prompt_row(miss.turn, &miss.reason())));
         if !rows.is_empty() {
             out.line("\nLikely misses: Claude loaded no skill")?;
         }
@@ -235,12 +233,5 @@ impl Report<'_> {
                 .map(|more| row![format!("  and {} more", thousands(more))]),
         );
         shown
-    }
-}
-
-fn why(miss: &Miss) -> String {
-    match miss.sign {
-        Sign::TypedNext => format!("you typed /{} next", miss.skill),
-        Sign::Confident(score) => format!("{} is estimated at {}", miss.skill, percent(score)),
     }
 }

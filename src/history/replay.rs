@@ -58,6 +58,18 @@ struct Loads {
     first: FxHashMap<(usize, usize), usize>,
 }
 
+impl Miss {
+    /// Why the skill probably should have fired, in words.
+    pub fn reason(&self) -> String {
+        match self.sign {
+            Sign::TypedNext => format!("you typed /{} next", self.skill),
+            Sign::Confident(score) => {
+                format!("{} is estimated at {:.0}%", self.skill, 100.0 * score)
+            }
+        }
+    }
+}
+
 impl Replay {
     /// The estimate uses today's descriptions. It gives `None` soon after `cancel` is set.
     pub fn of(history: &History, tester: &Tester, cancel: &AtomicBool) -> Option<Self> {

@@ -60,6 +60,19 @@ pub struct Switched {
     pub message: String,
 }
 
+impl Target {
+    fn layer(self) -> Layer {
+        if self == Self::User { Layer::User } else { Layer::Local }
+    }
+}
+
+/// The value after the one that `target` gives this entry. It reads the settings afresh, so that
+/// one step follows another at once, and a stronger file can't make the cycle stick.
+pub fn next(library: &Library, entry: usize, target: Target) -> Switch {
+    let settings = Settings::load(&library.scan.environment, &mut Vec::new()).up_to(target.layer());
+    settings.switch(&library.entries[entry].name).map_or(Switch::On, |(switch, ..)| switch).next()
+}
+
 /// Reads the target file, and sets each of `entries` to `switch` in it.
 pub fn plan(
     library: &Library,
@@ -68,7 +81,7 @@ pub fn plan(
     target: Target,
 ) -> Result<Switched> {
     let environment = &library.scan.environment;
-    let layer = if target == Target::User { Layer::User } else { Layer::Local };
+    let layer = target.layer();
     let paths = Settings::paths(environment);
     let (_, path) = paths.iter().rfind(|(own, _)| *own == layer).context("no settings file")?;
     let file = environment.shorten(path);

@@ -117,6 +117,12 @@ impl Settings {
         Self { files }
     }
 
+    /// These settings without the files that are stronger than `layer`.
+    pub(super) fn up_to(mut self, layer: Layer) -> Self {
+        self.files.retain(|file| file.layer <= layer);
+        self
+    }
+
     fn strongest<T>(&self, value: impl Fn(&Values) -> Option<T>) -> Option<T> {
         self.files.iter().rev().find_map(|file| value(&file.values))
     }

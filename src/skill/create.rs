@@ -9,7 +9,7 @@ use super::written::Typed;
 use super::{FILE_NAME, edit};
 use crate::disk::Change;
 
-const LONGEST_NAME: usize = 64;
+pub(super) const LONGEST_NAME: usize = 64;
 
 /// How `name` breaks the open specification, if it does.
 pub fn name_fault(name: &str) -> Option<&'static str> {

@@ -49,6 +49,16 @@ pub fn known(name: &str) -> Option<&'static Key> {
     KNOWN.iter().find(|key| key.name == name)
 }
 
+/// The most characters that the open specification allows in this key's value.
+pub fn longest(name: &str) -> Option<usize> {
+    match name {
+        "name" => Some(super::create::LONGEST_NAME),
+        "description" => Some(1_024),
+        "compatibility" => Some(500),
+        _ => None,
+    }
+}
+
 /// Whether the key's value is sentences, which Claude reads in the listing.
 pub fn is_prose(name: &str) -> bool {
     matches!(name, "description" | "when_to_use")

@@ -6,6 +6,7 @@ pub mod edit;
 pub mod files;
 mod frontmatter;
 pub mod keys;
+mod rebase;
 mod spelling;
 mod value;
 pub mod written;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 pub use frontmatter::{Frontmatter, Reading};
+pub use rebase::rebase;
 pub use value::Value;
 pub use yaml::YamlError;
 

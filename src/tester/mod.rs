@@ -112,7 +112,25 @@ impl Tester {
 
     /// Why `holder` scores as it does, with the name and text that the ranges point into.
     pub fn explain(&self, prompt: &str, holder: Holder) -> Option<(Candidate, Explanation)> {
-        let field = self.field(Texts::AsListed).joined_by(&self.library, prompt);
+        self.explain_in(Texts::AsListed, prompt, holder)
+    }
+
+    /// The same, as if no description were dropped for budget.
+    pub fn explain_in_full(
+        &self,
+        prompt: &str,
+        holder: Holder,
+    ) -> Option<(Candidate, Explanation)> {
+        self.explain_in(Texts::Full, prompt, holder)
+    }
+
+    fn explain_in(
+        &self,
+        texts: Texts,
+        prompt: &str,
+        holder: Holder,
+    ) -> Option<(Candidate, Explanation)> {
+        let field = self.field(texts).joined_by(&self.library, prompt);
         let position = field.position(holder)?;
         Some((field.index.candidate(position).clone(), field.index.explain(prompt, position)))
     }
