@@ -34,7 +34,7 @@ pub struct Config {
     theme: Option<String>,
     styles: toml::Table,
     #[serde(skip)]
-    folder: PathBuf,
+    folder: Option<PathBuf>,
 }
 
 impl Default for Config {
@@ -46,7 +46,7 @@ impl Default for Config {
             lint: Default::default(),
             theme: None,
             styles: toml::Table::new(),
-            folder: PathBuf::new(),
+            folder: None,
         }
     }
 }
@@ -61,12 +61,16 @@ impl Config {
         let Ok(folders) = etcetera::choose_base_strategy() else { return Ok(Self::default()) };
         let folder = folders.config_dir().join("skilltui");
         let path = folder.join("config.toml");
-        if path.exists() { Self::read(&path) } else { Ok(Self { folder, ..Self::default() }) }
+        if path.exists() {
+            Self::read(&path)
+        } else {
+            Ok(Self { folder: Some(folder), ..Self::default() })
+        }
     }
 
     fn read(path: &Path) -> Result<Self> {
         let config = read_toml(path)?;
-        Ok(Self { folder: path.parent().unwrap_or(path).to_owned(), ..config })
+        Ok(Self { folder: path.parent().map(Path::to_owned), ..config })
     }
 
     /// The theme named on the command line, else by `NO_COLOR`, else by the file.
@@ -78,7 +82,8 @@ impl Config {
     }
 
     fn named_theme(&self, name: &str) -> Result<Theme> {
-        let path = self.folder.join("themes").join(format!("{name}.toml"));
+        let Some(folder) = &self.folder else { return built_in(name) };
+        let path = folder.join("themes").join(format!("{name}.toml"));
         let theme = if path.exists() {
             let mut patch: toml::Table = read_toml(&path)?;
             let base = patch.remove("base");

@@ -26,4 +26,6 @@ pub mod render;
 
 pub mod config;
 
+pub mod tui;
+
 pub mod cli;

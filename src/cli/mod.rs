@@ -20,6 +20,8 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser};
 
+use crate::config::Config;
+use crate::tui;
 use arguments::{Arguments, Command, Options};
 use output::Output;
 
@@ -29,6 +31,8 @@ enum Ending {
     Fine,
     /// A lint error, a failed test, a call that loads nothing.
     Findings,
+    /// A signal ended the TUI, and this is the status that says so.
+    Signalled(u8),
 }
 
 pub fn main() -> ExitCode {
@@ -40,6 +44,7 @@ pub fn main() -> ExitCode {
     match ending {
         Ok(Ending::Fine) => ExitCode::SUCCESS,
         Ok(Ending::Findings) => ExitCode::from(1),
+        Ok(Ending::Signalled(status)) => ExitCode::from(status),
         Err(error) => {
             output::tell(format_args!("{error:#}"));
             ExitCode::from(2)
@@ -53,7 +58,16 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
         if !io::stdout().is_terminal() || !io::stdin().is_terminal() {
             bail!("the TUI needs a terminal; try `skilltui list`");
         }
-        bail!("the TUI is not built yet; try `skilltui list`");
+        let mut config = Config::load()?;
+        config.mouse &= !arguments.no_mouse;
+        let status = tui::run(tui::Launch {
+            source: options.source(&arguments.opened.paths),
+            assumptions: options.assumptions(),
+            demo: arguments.demo,
+            theme: config.theme(arguments.theme.as_deref())?,
+            config,
+        })?;
+        return Ok(if status == 0 { Ending::Fine } else { Ending::Signalled(status) });
     };
     match command {
         Command::List(paths) => list::run(options, &paths.paths, out),

@@ -75,6 +75,10 @@ fn starts_block(event: &Event) -> bool {
     )
 }
 
+fn reads_like_path(code: &str) -> bool {
+    code.contains('.') && !code.contains([' ', '(', ':', '*']) && !code.starts_with('/')
+}
+
 /// The anchor that GitHub gives a heading.
 fn slug(pieces: &[Piece]) -> String {
     let text = pieces.iter().map(|piece| piece.span.content.to_lowercase()).collect::<String>();
@@ -91,6 +95,11 @@ impl Writer<'_> {
                 Some((_, block)) => block.push_str(&text),
                 None => self.inline.push(&text, Style::new()),
             },
+            Event::Code(text) if self.inline.link.is_none() && reads_like_path(&text) => {
+                self.add_link(&text, true);
+                self.inline.push(&text, theme.code);
+                self.inline.link = None;
+            }
             Event::Code(text) => self.inline.push(&text, theme.code),
             Event::InlineHtml(tag) if matches!(&*tag, "<br>" | "<br/>" | "<br />") => {
                 self.inline.push("\n", Style::new());
@@ -160,9 +169,13 @@ impl Writer<'_> {
         }
     }
 
-    fn open_link(&mut self, target: &str) {
+    fn add_link(&mut self, target: &str, is_mention: bool) {
         self.inline.link = Some(self.page.links.len());
-        self.page.links.push(Link { target: shown(target), places: Vec::new() });
+        self.page.links.push(Link { target: shown(target), is_mention, places: Vec::new() });
+    }
+
+    fn open_link(&mut self, target: &str) {
+        self.add_link(target, false);
         self.inline.open(self.renderer.theme.link);
     }
 

@@ -15,4 +15,4 @@ mod wrap;
 pub use ansi::{to_ansi, to_plain};
 pub use page::{Colour, Format, Link, Page, Renderer};
 pub use theme::{BUILT_IN_THEMES, Theme};
-pub use wrap::{cut, mark, width, wrap};
+pub use wrap::{Break, cut, mark, rows, width, wrap};

@@ -14,7 +14,7 @@ use crate::text::{printable, thousands};
 const MOST_BYTES: usize = 1 << 20;
 pub(super) const MOST_ROWS: usize = 50_000;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Format {
     Markdown,
     /// The text as it is, with line numbers, coloured by this language or file name.
@@ -46,6 +46,8 @@ pub enum Colour<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
     pub target: String,
+    /// Not a link but code that reads like a path, which may or may not name a file.
+    pub is_mention: bool,
     /// Each row that the link is on, with its bytes in that row's text.
     pub places: Vec<(usize, Range<usize>)>,
 }

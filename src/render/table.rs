@@ -5,9 +5,12 @@ use ratatui::text::Span;
 
 use super::Theme;
 use super::inline::{Piece, Row, row_width, wrap_pieces};
+use super::wrap::{is_cjk, width};
 
 /// A column is squeezed no narrower than this.
-const NARROWEST: usize = 9;
+const NARROWEST: usize = 8;
+/// Nor so far that it splits a word of up to this many columns.
+const WHOLE_WORD: usize = 14;
 
 #[derive(Default)]
 pub(super) struct Table {
@@ -33,7 +36,10 @@ impl Table {
             cells.map(|cell: &Row| row_width(cell)).max().unwrap_or(0).max(2)
         };
         let wanted: Vec<usize> = (0..count).map(widest).collect();
-        let mut widths: Vec<usize> = wanted.iter().map(|&width| width.min(NARROWEST)).collect();
+        let least = |(column, &wanted): (usize, &usize)| {
+            self.longest_word(column).clamp(NARROWEST, WHOLE_WORD).min(wanted)
+        };
+        let mut widths: Vec<usize> = wanted.iter().enumerate().map(least).collect();
         for _ in 0..room.checked_sub(widths.iter().sum())? {
             // Grow by the square root of the need, so that prose gets more without starving names.
             let share = |&column: &usize| widths[column].pow(2) * 100 / wanted[column];
@@ -42,6 +48,12 @@ impl Table {
             widths[column] += 1;
         }
         Some(widths)
+    }
+
+    fn longest_word(&self, column: usize) -> usize {
+        let pieces = self.rows.iter().filter_map(|row| row.get(column)).flatten();
+        let words = pieces.flat_map(|piece| piece.span.content.split(|c| c == ' ' || is_cjk(c)));
+        words.map(width).max().unwrap_or(0)
     }
 
     fn grid(&self, widths: &[usize], theme: &Theme) -> Vec<Row> {

@@ -33,7 +33,7 @@ fn may_break(before: char, after: char) -> bool {
 
 /// Where a row may end.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Break {
+pub enum Break {
     /// Between words, dropping the space.
     Words,
     /// At the edge, keeping every character: for code.
@@ -41,7 +41,7 @@ pub(super) enum Break {
 }
 
 /// The bytes of `text` on each row of at most `columns`. A newline always ends a row.
-pub(super) fn rows(text: &str, columns: usize, at: Break) -> Vec<Range<usize>> {
+pub fn rows(text: &str, columns: usize, at: Break) -> Vec<Range<usize>> {
     if text.len() <= columns && !text.contains('\n') {
         return std::iter::once(0..text.len()).collect();
     }

@@ -1,0 +1,187 @@
+//! Waits for one message, drains the rest, carries out the effects and draws once. It has no tick.
+
+use std::io;
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, thread};
+
+use anyhow::{Context, Result, ensure};
+use crossterm::event::{self, Event};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+
+use super::app::App;
+use super::message::{Effect, Message};
+use super::signals::{self, Signal, Signals};
+use super::terminal::Screen;
+use super::view;
+use super::watch::Watcher;
+use super::work::{Outbox, Workers};
+
+/// How long a key's frame waits for a worker's quick answer, to draw the two as one.
+const GRACE: Duration = Duration::from_millis(3);
+
+/// Reads the terminal a batch at a time, and then waits to be told to go on. So it is never
+/// reading while the user's editor has the terminal.
+fn read_keys(batches: tokio::sync::mpsc::UnboundedSender<Vec<Event>>) -> mpsc::Sender<()> {
+    let (go_on, told) = mpsc::channel();
+    let read = || -> io::Result<Vec<Event>> {
+        let mut batch = vec![event::read()?];
+        while event::poll(Duration::ZERO)? {
+            batch.push(event::read()?);
+        }
+        Ok(batch)
+    };
+    thread::spawn(move || {
+        while read().is_ok_and(|batch| batches.send(batch).is_ok()) && told.recv().is_ok() {}
+    });
+    go_on
+}
+
+struct Runtime {
+    /// Dropped first, so that the terminal is back while the workers finish.
+    screen: Option<Screen>,
+    mouse: bool,
+    signals: Signals,
+    watcher: Watcher,
+    workers: Workers,
+    outbox: Outbox,
+    inbox: UnboundedReceiver<Message>,
+    /// The exit status, once the program is to end.
+    exit: Option<u8>,
+}
+
+pub async fn run(mut app: App, mouse: bool) -> Result<u8> {
+    let (outbox, inbox) = unbounded_channel();
+    let mut runtime = Runtime {
+        signals: Signals::listen()?,
+        screen: Some(Screen::take(mouse)?),
+        mouse,
+        watcher: Watcher::new(outbox.clone()),
+        workers: Workers::new(outbox.clone()),
+        outbox,
+        inbox,
+        exit: None,
+    };
+    let (columns, rows) = crossterm::terminal::size()?;
+    let first = app.update(Message::Terminal(Event::Resize(columns, rows)));
+    runtime.draw(&app)?;
+    runtime.carry_out(first).await?;
+    let (batches, mut keys) = unbounded_channel();
+    let go_on = read_keys(batches);
+    loop {
+        let mut had_keys = false;
+        tokio::select! {
+            biased;
+            signal = runtime.signals.next() => runtime.obey(signal)?,
+            batch = keys.recv() => {
+                had_keys = true;
+                for event in batch.context("the terminal has gone")? {
+                    if runtime.exit.is_none() {
+                        runtime.carry_out(app.update(Message::Terminal(event))).await?;
+                    }
+                }
+            }
+            Some(message) = runtime.inbox.recv() => runtime.carry_out(app.update(message)).await?,
+        }
+        let deadline = tokio::time::Instant::now() + GRACE;
+        while let Some(message) = runtime.next_by(had_keys && app.is_waiting(), deadline).await {
+            runtime.carry_out(app.update(message)).await?;
+        }
+        if let Some(status) = runtime.exit {
+            return Ok(status);
+        }
+        if app.take_changed() || runtime.screen.as_ref().is_some_and(Screen::is_blank) {
+            runtime.draw(&app)?;
+        }
+        if had_keys {
+            go_on.send(()).ok();
+        }
+    }
+}
+
+impl Runtime {
+    async fn next_by(&mut self, waits: bool, deadline: tokio::time::Instant) -> Option<Message> {
+        match waits {
+            true => tokio::time::timeout_at(deadline, self.inbox.recv()).await.ok().flatten(),
+            false => self.inbox.try_recv().ok(),
+        }
+    }
+
+    fn draw(&mut self, app: &App) -> io::Result<()> {
+        self.screen.iter_mut().try_for_each(|screen| screen.draw(|frame| view::draw(app, frame)))
+    }
+
+    async fn carry_out(&mut self, effects: Vec<Effect>) -> Result<()> {
+        for effect in effects {
+            match effect {
+                Effect::Work(job) => self.workers.start(job),
+                Effect::Watch(library) => self.watcher.watch(library),
+                Effect::Copy(text) => self.screen.iter_mut().try_for_each(|it| it.copy(&text))?,
+                Effect::Edit(path) => {
+                    self.screen = None;
+                    let outcome = self.run_editor(&path).await;
+                    self.retake()?;
+                    self.outbox.send(Message::EditorClosed(outcome)).ok();
+                }
+                Effect::Suspend => self.obey(Signal::Suspend)?,
+                Effect::Quit => self.exit = Some(0),
+            }
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, signal: Signal) -> Result<()> {
+        match signal {
+            Signal::Interrupt => self.exit = Some(130),
+            Signal::End(status) => self.exit = Some(status),
+            Signal::Suspend => {
+                self.screen = None;
+                signals::stop()?;
+                self.retake()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The window may have changed size meanwhile, and no event says so.
+    fn retake(&mut self) -> Result<()> {
+        self.screen = Some(Screen::take(self.mouse)?);
+        let (columns, rows) = crossterm::terminal::size()?;
+        self.outbox.send(Message::Terminal(Event::Resize(columns, rows))).ok();
+        Ok(())
+    }
+
+    async fn run_editor(&mut self, path: &Path) -> Result<()> {
+        let named = |name| env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let default = if cfg!(windows) { "notepad" } else { "vi" };
+        let editor = named("VISUAL").or_else(|| named("EDITOR")).unwrap_or(default.into());
+        let words = match Path::new(&editor).is_file() {
+            true => Some(vec![editor.clone()]),
+            false => shlex::split(&editor),
+        };
+        let words = words.unwrap_or_default();
+        let (program, options) =
+            words.split_first().with_context(|| format!("`{editor}` is not a command"))?;
+        // An absolute path can't be taken for an option.
+        let mut child = tokio::process::Command::new(program)
+            .args(options)
+            .arg(std::path::absolute(path)?)
+            .spawn()
+            .with_context(|| format!("can't start `{program}`; set $EDITOR"))?;
+        let status = loop {
+            tokio::select! {
+                biased;
+                // The terminal's signals reach both programs, and Ctrl-C is the editor's.
+                signal = self.signals.next() => match signal {
+                    Signal::Interrupt => {}
+                    Signal::Suspend => signals::stop()?,
+                    Signal::End(status) => self.exit = Some(status),
+                },
+                status = child.wait() => break status?,
+            }
+        };
+        ensure!(status.success(), "`{program}` ended with {status}");
+        Ok(())
+    }
+}

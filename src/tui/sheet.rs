@@ -1,0 +1,174 @@
+//! What the preview shows: rows written by a [`Pen`], and perhaps a rendered file below them.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::jobs::fingerprint;
+use super::widgets::{gauge, left};
+use crate::render::{Colour, Format, Page, Renderer, Theme, wrap};
+use crate::text::printable;
+
+/// What Enter or a click does on a part of a sheet.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    /// A file, and the anchor of a heading in it.
+    File(PathBuf, Option<String>),
+    /// A file in the skill's tree.
+    Branch(PathBuf),
+    Address(String),
+    Uncover,
+    Prompt(String),
+    /// A skill, by its file.
+    Skill(PathBuf),
+}
+
+/// Rows, each with bytes of its text.
+pub type Places = Vec<(usize, Range<usize>)>;
+
+pub struct Spot {
+    pub target: Target,
+    pub places: Places,
+}
+
+/// A rendered file.
+#[derive(Clone)]
+pub struct Body {
+    pub text: Arc<str>,
+    format: Format,
+    width: usize,
+    /// Of the three above, which decide the rows.
+    pub fingerprint: u64,
+    pub page: Arc<Page>,
+}
+
+impl Body {
+    /// `shown` is reused if nothing has changed, with any colour that it has by now.
+    pub fn new(text: &str, format: Format, pen: &Pen, shown: Option<&Self>) -> Self {
+        let (width, theme) = (pen.width, pen.theme);
+        let fingerprint = fingerprint((text, &format, width));
+        shown.filter(|shown| shown.fingerprint == fingerprint).cloned().unwrap_or_else(|| {
+            let page = Renderer { width, theme, colour: Colour::Off }.render(text, &format);
+            Self { text: text.into(), format, width, fingerprint, page: Arc::new(page) }
+        })
+    }
+
+    pub fn has_code(&self) -> bool {
+        self.format != Format::Markdown
+            || self.text.starts_with("---")
+            || ["```", "~~~"].iter().any(|fence| self.text.contains(fence))
+    }
+
+    pub fn coloured(self, theme: &Theme, wanted: &dyn Fn() -> bool) -> Self {
+        let renderer = Renderer { width: self.width, theme, colour: Colour::While(wanted) };
+        Self { page: Arc::new(renderer.render(&self.text, &self.format)), ..self }
+    }
+}
+
+#[derive(Default)]
+pub struct Sheet {
+    pub head: Vec<Line<'static>>,
+    pub body: Option<Body>,
+    /// The lines of the file above the body's text: the frontmatter, where that is not shown.
+    pub lines_above: usize,
+    /// From the top down.
+    pub spots: Vec<Spot>,
+}
+
+impl Sheet {
+    fn body_lines(&self) -> &[Line<'static>] {
+        self.body.as_ref().map_or(&[], |body| &body.page.lines)
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &Line<'static>> {
+        self.head.iter().chain(self.body_lines())
+    }
+
+    pub fn height(&self) -> usize {
+        self.head.len() + self.body_lines().len()
+    }
+}
+
+/// Writes a sheet. Whatever it is given is made printable, and wrapped to the width.
+pub struct Pen<'a> {
+    pub theme: &'a Theme,
+    pub width: usize,
+    pub sheet: Sheet,
+}
+
+impl<'a> Pen<'a> {
+    pub fn new(theme: &'a Theme, width: usize) -> Self {
+        Self { theme, width, sheet: Sheet::default() }
+    }
+
+    /// A paragraph whose first row starts with `lead`, and whose others are indented as far.
+    pub fn hang<'s>(&mut self, lead: Span<'s>, spans: impl IntoIterator<Item = Span<'s>>) {
+        let safe = |it: Span| Span::styled(printable(&it.content).replace('\t', "    "), it.style);
+        let spans: Vec<_> = spans.into_iter().map(safe).collect();
+        let mut lead = safe(lead);
+        let indent = lead.width();
+        for row in wrap(&spans, self.width.saturating_sub(indent)) {
+            let lead = std::mem::replace(&mut lead, " ".repeat(indent).into());
+            self.sheet.head.push([lead].into_iter().chain(row).collect());
+        }
+    }
+
+    pub fn say<'s>(&mut self, spans: impl IntoIterator<Item = Span<'s>>) {
+        self.hang(Span::default(), spans);
+    }
+
+    pub fn styled(&mut self, text: impl AsRef<str>, style: Style) {
+        self.say([Span::styled(text.as_ref(), style)]);
+    }
+
+    pub fn aside(&mut self, text: impl AsRef<str>) {
+        self.styled(text, self.theme.muted);
+    }
+
+    /// A paragraph after a sign such as `✓`.
+    pub fn point(&mut self, sign: &str, style: Style, text: impl AsRef<str>) {
+        self.hang(Span::styled(format!("{sign} "), style), [text.as_ref().into()]);
+    }
+
+    pub fn mend(&mut self, text: &str) {
+        self.hang(Span::styled("  → ", self.theme.accent), [text.into()]);
+    }
+
+    /// One blank row, unless there already is one.
+    pub fn gap(&mut self) {
+        if self.sheet.head.last().is_some_and(|line| !line.spans.is_empty()) {
+            self.sheet.head.push(Line::default());
+        }
+    }
+
+    pub fn heading(&mut self, title: &str, note: impl AsRef<str>) {
+        self.gap();
+        let note = Span::styled(format!("  {}", note.as_ref()), self.theme.muted);
+        self.say([Span::styled(title, self.theme.title), note]);
+    }
+
+    pub fn rule(&mut self) {
+        self.styled("─".repeat(self.width), self.theme.border);
+    }
+
+    /// A label, a gauge and a figure in aligned columns.
+    pub fn meter(&mut self, label: &str, share: f64, style: Style, figure: impl AsRef<str>) {
+        let labels = (self.width * 2 / 5).min(36);
+        let columns = self.width.saturating_sub(labels + 10).min(40);
+        let [filled, track] = gauge(share, columns, style, self.theme);
+        let over = Span::styled(if share > 1.0 { "▶" } else { " " }, self.theme.warning);
+        let (label, figure) = (left(label, labels) + " ", format!("{:>8}", figure.as_ref()));
+        self.sheet.head.push(vec![label.into(), filled, track, over, figure.into()].into());
+    }
+
+    /// Makes the first row that `write` writes lead to `target`.
+    pub fn spot(&mut self, target: Target, write: impl FnOnce(&mut Self)) {
+        let row = self.sheet.head.len();
+        write(self);
+        let end = self.sheet.head.get(row).map_or(0, |line| line.to_string().len());
+        self.sheet.spots.push(Spot { target, places: vec![(row, 0..end)] });
+    }
+}

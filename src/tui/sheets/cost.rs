@@ -1,0 +1,109 @@
+//! The Cost tab: the three tiers as bars, where the body's tokens go, and the library's total.
+
+use std::cmp::Reverse;
+
+use super::Scene;
+use crate::cost::{self, ADVISED_TIER1, ADVISED_TIER2, Context, ListingCost, Tier3};
+use crate::host::Status;
+use crate::host::expand::Call;
+use crate::host::release::READ_TOKENS;
+use crate::skill::files::Kind;
+use crate::text::{counted, thousands};
+use crate::tui::sheet::{Pen, Target};
+use crate::tui::widgets::{compact, share, size};
+
+const HEAVIEST: usize = 6;
+
+impl Scene {
+    pub(super) fn cost(&self, pen: &mut Pen, entry: usize) {
+        let (library, theme) = (self.library(), pen.theme);
+        let (first, second) = (cost::tier1(library, entry), cost::tier2(library, entry));
+        let third = Tier3::of(library, entry);
+        self.name(pen, entry);
+        pen.heading("Tokens", format!("advised: {ADVISED_TIER1} and {}", thousands(ADVISED_TIER2)));
+        pen.meter("1 every request", share(first, ADVISED_TIER1), theme.tier1, thousands(first));
+        if matches!(self.entry(entry).status, Status::Dropped | Status::NameOnly) {
+            let full = cost::full_tier1(library, entry);
+            pen.meter("  if described", share(full, ADVISED_TIER1), theme.muted, thousands(full));
+        }
+        pen.meter("2 once triggered", share(second, ADVISED_TIER2), theme.tier2, thousands(second));
+        let on_demand = share(third.tokens(), READ_TOKENS).min(1.0);
+        pen.meter("3 on demand", on_demand, theme.tier3, thousands(third.tokens()));
+        let [loaded, all] =
+            [0, third.tokens()].map(|it| cost::window_share(library, first + second + it));
+        let window = compact(library.model.window);
+        pen.aside(format!(
+            "{loaded:.2}% of the {window} window once triggered, {all:.2}% with every document."
+        ));
+        let listing = self.known.listing_cost.unwrap_or_else(|| ListingCost::of(library));
+        if let Some(prompt) = &self.prompt {
+            self.context(pen, entry, prompt, listing, &third);
+        }
+        pen.heading("Heaviest sections", "share of tier 2");
+        for section in cost::sections(library, entry).iter().take(HEAVIEST) {
+            let part = share(section.tokens, second).min(1.0);
+            pen.meter(&section.title, part, theme.tier2, thousands(section.tokens));
+        }
+        files(pen, third);
+        self.library_cost(pen, listing);
+    }
+
+    fn context(
+        &self,
+        pen: &mut Pen,
+        entry: usize,
+        prompt: &str,
+        listing: ListingCost,
+        files: &Tier3,
+    ) {
+        let loaded = Some((entry, Call::parse(prompt).map_or("", |call| call.arguments)));
+        let Context { before, after } = Context::of(self.library(), listing, prompt, loaded);
+        let reads: usize = files.likely_reads(prompt).iter().filter_map(|cost| cost.tokens).sum();
+        let (theme, most) = (pen.theme, after + reads);
+        pen.heading("Context", "the listing and this prompt");
+        pen.meter("before", share(before, most), theme.tier1, thousands(before));
+        pen.meter("after it loads", share(after, most), theme.tier2, thousands(after));
+        if reads > 0 {
+            pen.meter("+ likely reads", 1.0, theme.tier3, thousands(most));
+        }
+    }
+
+    pub(super) fn library_cost(&self, pen: &mut Pen, listing: ListingCost) {
+        let (library, theme) = (self.library(), pen.theme);
+        let bodies: usize = self.known.facts.iter().filter_map(|facts| Some(facts.tokens?.1)).sum();
+        pen.heading("The whole library", "share of the window");
+        let of_window = |tokens| share(tokens, library.model.window);
+        pen.meter("your listing", of_window(listing.own), theme.tier1, thousands(listing.own));
+        pen.meter(
+            "bundled, about",
+            of_window(listing.bundled),
+            theme.tier1,
+            thousands(listing.bundled),
+        );
+        pen.meter("every body", of_window(bodies), theme.tier2, compact(bodies));
+        let (tokens, part) =
+            (counted(listing.total(), "token"), cost::window_share(library, listing.total()));
+        pen.aside(format!("Every request pays {tokens}, {part:.1}% of the window."));
+    }
+}
+
+fn files(pen: &mut Pen, mut tier3: Tier3) {
+    let theme = pen.theme;
+    tier3.files.sort_by_key(|cost| (cost.file.kind != Kind::Document, Reverse(cost.tokens)));
+    let most = tier3.files.iter().filter_map(|cost| cost.tokens).max().unwrap_or(0);
+    if !tier3.files.is_empty() {
+        pen.heading("Files", "a (script) is free unless read");
+    }
+    for cost in tier3.files {
+        let (style, figure) = match (cost.file.kind, cost.tokens) {
+            (Kind::Script, Some(tokens)) => (theme.muted, format!("({})", compact(tokens))),
+            (_, Some(tokens)) => (theme.tier3, thousands(tokens)),
+            (_, None) => (theme.muted, size(cost.file.bytes)),
+        };
+        let name = cost.file.relative.rsplit('/').next().unwrap_or_default();
+        pen.spot(Target::File(cost.file.path.clone(), None), |pen| {
+            pen.meter(name, share(cost.tokens.unwrap_or(0), most), style, figure);
+        });
+    }
+    tier3.gaps.iter().for_each(|gap| pen.point("!", theme.warning, gap));
+}

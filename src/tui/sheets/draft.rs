@@ -1,0 +1,107 @@
+//! Beside the editor: what the draft would score and cost, and which tests it fixes and breaks.
+
+use ratatui::text::Span;
+
+use super::why::{evidence, test_result};
+use super::{Drafting, Scene};
+use crate::cost::{self, ADVISED_TIER1};
+use crate::host::Holder;
+use crate::tester::results::{Effect, Tally};
+use crate::tester::{Outcome, Prompt, Tester};
+use crate::text::thousands;
+use crate::tui::sheet::Pen;
+use crate::tui::widgets::{percent, share};
+
+impl Scene {
+    pub(super) fn draft(&self, pen: &mut Pen, drafting: &Drafting) {
+        let theme = pen.theme;
+        drafting.base.edit_caveat().into_iter().for_each(|it| pen.point("!", theme.warning, it));
+        let Some(entry) = drafting.entry else {
+            return pen.point(
+                "✗",
+                theme.error,
+                "The file has gone from the disk. The draft is still here.",
+            );
+        };
+        if self.entry(entry).skill.text != drafting.base.skill.text {
+            pen.point("!", theme.warning, "The file has changed on disk since you began.");
+        }
+        let drafted = match drafting.draft.text() {
+            Ok(text) => {
+                self.tester().warm();
+                self.tester().with_draft(entry, text)
+            }
+            Err(error) => {
+                return pen.point("✗", theme.error, format!("This can't be saved: {error:#}"));
+            }
+        };
+        if let Some(prompt) = &self.prompt {
+            self.score(pen, &drafted, entry, &Prompt::new(prompt));
+        }
+        let library = &drafted.library;
+        let [now, saved] = [library, self.library()].map(|it| cost::full_tier1(it, entry));
+        pen.heading("Tier 1", format!("advised {ADVISED_TIER1}, saved {}", thousands(saved)));
+        pen.meter("tokens", share(now, ADVISED_TIER1), theme.tier1, thousands(now));
+        if let Some(reason) = library.entries[entry].misreading().or(library.reason(entry)) {
+            pen.point("!", theme.warning, reason.cause);
+        }
+        if let Some(effect) = &drafting.effect {
+            self.effect(pen, effect, entry);
+        }
+        let unread = drafting.watch.get().into_iter().flat_map(|watch| &watch.unread);
+        unread.for_each(|cause| pen.point("!", theme.warning, cause));
+    }
+
+    fn score(&self, pen: &mut Pen, drafted: &Tester, entry: usize, prompt: &Prompt) {
+        let (theme, saved) = (pen.theme, self.tester());
+        pen.heading("Score", "on the prompt, an estimate");
+        let mut row = |label, now: &Outcome, before: Outcome| {
+            let (score, before) = (now.score_of(entry), before.score_of(entry));
+            let style = if now.is_fired(entry) { theme.good } else { theme.accent };
+            let change = (100.0 * score).round() - (100.0 * before).round();
+            let change = if change == 0.0 { String::new() } else { format!("{change:+} ") };
+            pen.meter(label, score.into(), style, change + &percent(score));
+        };
+        let listed = drafted.test(prompt);
+        row("as listed", &listed, saved.test(prompt));
+        if drafted.library.dropped_count() > 0 {
+            row("in full", &drafted.test_in_full(prompt), saved.test_in_full(prompt));
+        }
+        let (sign, style) =
+            if listed.is_fired(entry) { ("✓", theme.good) } else { ("○", theme.warning) };
+        pen.point(sign, style, listed.headline(&drafted.library));
+        evidence(pen, drafted.explain_in_full(&prompt.text, Holder::Entry(entry)), &prompt.text);
+    }
+
+    fn effect(&self, pen: &mut Pen, effect: &Effect, entry: usize) {
+        let (theme, total) = (pen.theme, effect.results.len());
+        if total == 0 {
+            return pen.heading("Tests", "none here or among its rivals");
+        }
+        pen.heading("Tests", "its own and its rivals'");
+        let passed = Tally::of(&effect.results).passed();
+        let style = if passed == total { theme.good } else { theme.warning };
+        pen.meter("pass", share(passed, total), style, format!("{passed}/{total}"));
+        let mut failing = effect.results.clone();
+        failing
+            .retain(|it| it.entry == entry && it.failure.is_some() && !effect.broken.contains(it));
+        for (verb, style, results) in [
+            ("Breaks", theme.error, &effect.broken),
+            ("Fixes", theme.good, &effect.fixed),
+            ("Still fails", theme.warning, &failing),
+        ] {
+            if !results.is_empty() {
+                pen.say([Span::styled(format!("{verb} {}", results.len()), style.bold())]);
+            }
+            for result in results {
+                let rival =
+                    self.library().entries.get(result.entry).filter(|_| result.entry != entry);
+                test_result(
+                    pen,
+                    result,
+                    &rival.map_or_else(String::new, |it| format!("{} ", it.name)),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Any file of a skill, and where its links lead.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::Scene;
+use crate::render::{Format, Link};
+use crate::skill::files::{Contents, File};
+use crate::tui::reader::Place;
+use crate::tui::sheet::{Body, Pen, Spot, Target};
+use crate::tui::widgets::size;
+
+impl Scene {
+    pub(super) fn file(&self, pen: &mut Pen, entry: usize, path: &Path, place: &Place) {
+        let bytes = path.metadata().map_or(0, |metadata| metadata.len());
+        let file = File::new(self.entry(entry).skill.folder(), path, bytes);
+        if file.is_secret && !place.is_uncovered {
+            pen.point(
+                "!",
+                pen.theme.warning,
+                "This file looks as if it holds secrets, so it is covered.",
+            );
+            pen.gap();
+            return pen.spot(Target::Uncover, |pen| pen.styled("Uncover it", pen.theme.link));
+        }
+        match file.read() {
+            Ok(Contents::Text(text)) if text.is_empty() => pen.aside("This file is empty."),
+            Ok(Contents::Text(text)) => {
+                let format = if place.is_raw { Format::raw(path) } else { Format::of(path) };
+                self.body(pen, entry, path, &text, format);
+            }
+            Ok(Contents::Binary(kind)) => {
+                pen.heading(kind, size(bytes));
+                pen.aside("Not text, so it has no preview and no token count.");
+            }
+            Err(error) => {
+                pen.point("✗", pen.theme.error, format!("Can't read {}: {error}", file.relative))
+            }
+        }
+    }
+
+    /// Ends the sheet with the rendered text of the file at `path`.
+    pub(super) fn body(
+        &self,
+        pen: &mut Pen,
+        entry: usize,
+        path: &Path,
+        text: &str,
+        format: Format,
+    ) {
+        let body = Body::new(text, format, pen, self.shown.as_ref());
+        let above = pen.sheet.head.len();
+        let spot = |link: &Link| {
+            let places = link.places.iter().map(|(row, bytes)| (above + row, bytes.clone()));
+            Some(Spot {
+                target: target(link, path, self.entry(entry).skill.folder())?,
+                places: places.collect(),
+            })
+        };
+        pen.sheet.spots.extend(body.page.links.iter().filter_map(spot));
+        pen.sheet.body = Some(body);
+    }
+}
+
+/// Authors write paths from the file, or from the skill's folder.
+fn target(link: &Link, file: &Path, folder: &Path) -> Option<Target> {
+    if link.target.contains("://")
+        || link.target.starts_with("mailto:")
+        || link.target.starts_with("//")
+    {
+        return Some(Target::Address(link.target.clone()));
+    }
+    let decoded =
+        |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let (path, anchor) =
+        link.target.split_once('#').map_or((&*link.target, None), |it| (it.0, Some(it.1)));
+    let (path, anchor) = (decoded(path), anchor.map(decoded));
+    if path.is_empty() {
+        return Some(Target::File(file.to_owned(), anchor));
+    }
+    let path = path.trim_start_matches("${CLAUDE_SKILL_DIR}/");
+    // On Windows, even looking at a path that starts with two backslashes uses the network.
+    if path.starts_with(['/', '\\']) {
+        return (!link.is_mention).then(|| Target::Address(link.target.clone()));
+    }
+    let [near, far] = [file.parent().unwrap_or(folder), folder].map(|base| tidy(&base.join(path)));
+    let found = [&near, &far].into_iter().find(|path| path.is_file()).cloned();
+    Some(Target::File(found.or((!link.is_mention).then_some(near))?, anchor))
+}
+
+/// `path` without `..` in it, where that is still the same file.
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components() {
+        if part != Component::ParentDir
+            || tidied.is_symlink()
+            || tidied.ends_with("..")
+            || !tidied.pop()
+        {
+            tidied.push(part);
+        }
+    }
+    tidied
+}

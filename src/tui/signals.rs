@@ -1,0 +1,69 @@
+//! The signals after which the terminal must be given back.
+
+use std::io;
+
+#[cfg_attr(not(unix), expect(dead_code))]
+pub enum Signal {
+    Interrupt,
+    /// With the exit status that a shell reports for the signal.
+    End(u8),
+    Suspend,
+}
+
+#[cfg(unix)]
+pub struct Signals(Vec<(nix::sys::signal::Signal, tokio::signal::unix::Signal)>);
+
+#[cfg(unix)]
+impl Signals {
+    pub fn listen() -> io::Result<Self> {
+        use nix::sys::signal::Signal as Raw;
+        use tokio::signal::unix::{SignalKind, signal};
+        let listen = |raw: Raw| Ok((raw, signal(SignalKind::from_raw(raw as i32))?));
+        let streams =
+            [Raw::SIGINT, Raw::SIGTERM, Raw::SIGHUP, Raw::SIGQUIT, Raw::SIGTSTP].map(listen);
+        streams.into_iter().collect::<io::Result<_>>().map(Self)
+    }
+
+    pub async fn next(&mut self) -> Signal {
+        use std::task::Poll;
+
+        use nix::sys::signal::Signal as Raw;
+        let raw = std::future::poll_fn(|context| {
+            let mut streams = self.0.iter_mut();
+            let ready =
+                streams.find_map(|(raw, it)| it.poll_recv(context).is_ready().then_some(*raw));
+            ready.map_or(Poll::Pending, Poll::Ready)
+        });
+        match raw.await {
+            Raw::SIGINT => Signal::Interrupt,
+            Raw::SIGTSTP => Signal::Suspend,
+            raw => Signal::End(128 + raw as u8),
+        }
+    }
+}
+
+/// Stops the whole job, as Ctrl-Z does, and returns when the shell resumes it.
+#[cfg(unix)]
+pub fn stop() -> io::Result<()> {
+    Ok(nix::sys::signal::killpg(nix::unistd::getpgrp(), nix::sys::signal::SIGSTOP)?)
+}
+
+#[cfg(not(unix))]
+pub struct Signals(tokio::signal::windows::CtrlC);
+
+#[cfg(not(unix))]
+impl Signals {
+    pub fn listen() -> io::Result<Self> {
+        tokio::signal::windows::ctrl_c().map(Self)
+    }
+
+    pub async fn next(&mut self) -> Signal {
+        self.0.recv().await;
+        Signal::Interrupt
+    }
+}
+
+#[cfg(not(unix))]
+pub fn stop() -> io::Result<()> {
+    Ok(())
+}

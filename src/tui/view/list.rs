@@ -1,0 +1,257 @@
+//! The list on the left: skills, claims on the budget, groups that overlap, or a skill's files.
+
+use fuzzy_matcher::FuzzyMatcher;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::{draw_query, scrollbar};
+use crate::config::Sort;
+use crate::cost::{ADVISED_TIER1, ADVISED_TIER2};
+use crate::history::DAYS;
+use crate::host::{Claim, Holder, Scope};
+use crate::render::{cut, mark, width};
+use crate::text::thousands;
+use crate::tui::app::{App, Focus, View};
+use crate::tui::list::{ORDERS, Row, matcher};
+use crate::tui::sheets::standing;
+use crate::tui::widgets::{bar, compact, left, pane, percent, title};
+
+pub const LEGEND: &[(&str, &str)] = &[
+    ("●", "Claude sees its name and description"),
+    ("◐", "Claude sees only its name: dropped for budget, or name-only"),
+    ("◇", "Listed once a matching file is touched"),
+    ("○", "Hidden from Claude"),
+    ("✗", "Not loaded, shadowed or misread"),
+    ("~ . + §", "Personal, project, plugin, managed"),
+    ("T1 T2", "Tokens on every request, and once triggered"),
+];
+
+/// From this many columns on, a row has room for words in place of signs.
+const ROOMY: usize = 52;
+
+pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
+    let (theme, list, inner) = (&app.theme, &app.list, app.areas().rows());
+    if area.is_empty() {
+        return;
+    }
+    let columns = usize::from(inner.width);
+    let (name, note, headings) = titles(app, columns);
+    let heading = [Span::styled(name, theme.title), Span::styled(note, theme.muted)];
+    let mut block =
+        pane(theme, app.has_keys(&[Focus::List, Focus::Filter])).title(title(theme, heading));
+    if !headings.is_empty() && columns >= 30 {
+        block = block.title(title(theme, [Span::styled(headings, theme.muted)]).right_aligned());
+    }
+    if list.rows.len() > inner.height.into() {
+        let place = format!("{}/{}", list.cursor.selected + 1, list.rows.len());
+        block =
+            block.title_bottom(title(theme, [Span::styled(place, theme.muted)]).right_aligned());
+    }
+    frame.render_widget(block, area);
+    for (row, place) in list.cursor.visible(list.rows.len(), inner.height.into()).zip(inner.rows())
+    {
+        let cell = Cell { app, columns, is_selected: row == list.cursor.selected };
+        frame.render_widget(cell.row(&list.rows[row]), place);
+    }
+    if list.rows.is_empty() {
+        frame.render_widget(Span::styled(nothing(app), theme.muted), inner);
+    }
+    scrollbar(
+        app,
+        frame,
+        area,
+        list.cursor.top,
+        list.rows.len().saturating_sub(inner.height.into()),
+    );
+    if app.has_skill_rows() {
+        draw_query(app, frame, area, &list.filter, Focus::Filter);
+    }
+}
+
+/// The pane's name, a note on it, and the headings of its last columns.
+fn titles(app: &App, columns: usize) -> (String, String, &'static str) {
+    let count = format!(" {}", thousands(app.list.rows.len()));
+    match app.view {
+        View::Skills if app.trial.is_some() => (
+            "Skills".into(),
+            count,
+            if columns >= ROOMY { "estimate    T1   T2" } else { "estimate" },
+        ),
+        View::Skills => {
+            let order = ORDERS.iter().find(|(it, _)| *it == app.list.sort && *it != Sort::Listing);
+            let order = order.map_or_else(String::new, |(_, name)| format!(" ↓{name}"));
+            ("Skills".into(), count + &order, "T1   T2")
+        }
+        View::Files => (
+            cut(app.entry().map_or("", |it| &it.name), columns.saturating_sub(12)),
+            "".into(),
+            "tokens",
+        ),
+        View::Budget => ("By priority".into(), "".into(), "use  width"),
+        View::History => ("By use".into(), "".into(), "Claude  you"),
+        View::Overlap => ("Groups".into(), count, "overlap"),
+    }
+}
+
+fn nothing(app: &App) -> &'static str {
+    match app.view {
+        View::Files => "",
+        View::Overlap if app.known.overlaps.is_none() => " Comparing…",
+        View::Overlap => " No skills compete",
+        _ if !app.list.filter.text().is_empty() => " Nothing fits the filter",
+        _ => " No skills; n creates one",
+    }
+}
+
+struct Cell<'a> {
+    app: &'a App,
+    columns: usize,
+    is_selected: bool,
+}
+
+impl Cell<'_> {
+    fn row(&self, row: &Row) -> Line<'static> {
+        let theme = &self.app.theme;
+        match row {
+            Row::Skill(holder, _) if self.app.view == View::History => self.uses(*holder),
+            Row::Overview => {
+                self.line("≡ ".into(), "All skills".into(), Span::default(), Vec::new())
+            }
+            Row::Skill(holder, score) => self.skill(*holder, *score),
+            Row::Claim(claim) => self.claim(claim),
+            Row::Group(group) => self.group(*group),
+            Row::Branch(branch) => {
+                let figure = Span::styled(format!(" {:>7}", branch.figure), theme.muted);
+                let lines = Span::styled(branch.lines.clone(), theme.border);
+                let style = if branch.file.is_some() { Style::new() } else { theme.info };
+                self.line(lines, Span::styled(&branch.name, style), Span::default(), vec![figure])
+            }
+            Row::Divider(text) => {
+                Line::styled(format!("{:╌^1$}", format!(" {text} "), self.columns), theme.warning)
+            }
+        }
+    }
+
+    /// The name gets what `sign` and `figures` leave, and `word` shows if the name leaves room.
+    fn line(
+        &self,
+        sign: Span<'static>,
+        name: Span,
+        word: Span<'static>,
+        figures: Vec<Span<'static>>,
+    ) -> Line<'static> {
+        let theme = &self.app.theme;
+        let taken = 2 + sign.width() + figures.iter().map(Span::width).sum::<usize>();
+        let room = self.columns.saturating_sub(taken);
+        let style = if self.is_selected { theme.selected_name } else { name.style };
+        let name = cut(&name.content, room);
+        let spare = room.saturating_sub(width(&name));
+        let word = if word.width() < spare { word } else { Span::default() };
+        let filter = self.app.list.filter.text().trim();
+        let fit =
+            self.app.has_skill_rows().then(|| matcher().fuzzy_indices(&name, filter)).flatten();
+        let offsets =
+            fit.iter().flat_map(|(_, hits)| hits).filter_map(|&it| name.char_indices().nth(it));
+        let marks: Vec<_> = offsets.map(|(at, _)| at..at + 1).collect();
+        let marked = if self.is_selected { Style::new().underlined() } else { theme.matched };
+        let mut line =
+            Line::from(Span::styled(if self.is_selected { "▌" } else { " " }, theme.accent));
+        line.push_span(sign);
+        line.extend(mark(&Span::styled(&name, style).into(), &marks, marked));
+        line.extend([" ".repeat(spare - word.width()).into(), word]);
+        line.extend(figures);
+        if self.is_selected { line.style(theme.selection) } else { line }
+    }
+
+    fn holder(&self, holder: Holder, word: bool, figures: Vec<Span<'static>>) -> Line<'static> {
+        let (theme, library) = (&self.app.theme, self.app.library());
+        let entry = holder.entry().map(|entry| &library.entries[entry]);
+        let (sign, status, style) =
+            entry.map_or(("·", "bundled", theme.muted), |it| standing(it, theme));
+        let is_seen = entry.is_some_and(|entry| entry.status.is_in_listing());
+        let name =
+            Span::styled(library.name_of(holder), if is_seen { Style::new() } else { theme.muted });
+        let status = Span::styled(if word && status != "listed" { status } else { "" }, style);
+        self.line(Span::styled(format!("{sign} "), style), name, status, figures)
+    }
+
+    fn skill(&self, holder: Holder, score: Option<f32>) -> Line<'static> {
+        let (app, theme) = (self.app, &self.app.theme);
+        let (mut figures, is_roomy) = (Vec::new(), self.columns >= ROOMY);
+        let fires = app.trial.as_ref().is_some_and(|trial| trial.fires.contains(&holder));
+        let is_call = app.trial.as_ref().is_some_and(|trial| trial.is_call);
+        if let Some(score) = score.filter(|_| fires || !is_call) {
+            let style = if fires { theme.good } else { theme.accent };
+            let bar = bar(score.into(), if is_roomy { 10 } else { 6 });
+            let figure = if score < 0.005 { theme.muted } else { Style::new() };
+            let name = app.library().name_of(holder);
+            if let Some(tally) = app.live_tally().filter(|tally| tally.count(name) > 0) {
+                let real = format!(" live {}/{}", tally.count(name), tally.answers.len());
+                figures.push(Span::styled(real, theme.info.bold()));
+            }
+            figures.push(Span::styled(format!(" {bar}"), style));
+            figures.push(Span::styled(format!("{:>5}", percent(score)), figure));
+        } else if let (Some(entry), None) = (holder.entry(), &app.trial) {
+            let scope = &app.library().entries[entry].scope;
+            let (sign, word) = match scope {
+                Scope::Personal => (" ~", scope.label()),
+                Scope::Project => (" .", scope.label()),
+                Scope::Plugin(_) => (" +", scope.label()),
+                Scope::Managed => (" §", scope.label()),
+                Scope::Path => ("", ""),
+            };
+            let is_worded = is_roomy && !word.is_empty();
+            let scope = if is_worded { format!(" {}", left(word, 8)) } else { sign.into() };
+            figures.push(Span::styled(scope, theme.muted));
+        }
+        let shows_word = score.is_none() || is_roomy;
+        if is_roomy || app.trial.is_none() {
+            let tokens = holder.entry().and_then(|entry| app.known.facts[entry].tokens);
+            let tiers = [
+                (tokens.map(|it| it.0), 2 * ADVISED_TIER1),
+                (tokens.map(|it| it.1), ADVISED_TIER2),
+            ];
+            figures.extend(tiers.map(|(tokens, heavy)| {
+                let style = if tokens > Some(heavy) { theme.warning } else { theme.muted };
+                Span::styled(format!("{:>5}", tokens.map(compact).unwrap_or_default()), style)
+            }));
+        }
+        self.holder(holder, shows_word, figures)
+    }
+
+    fn uses(&self, holder: Holder) -> Line<'static> {
+        let theme = &self.app.theme;
+        let figures = holder.entry().and_then(|entry| self.app.uses_of(entry)).map(|uses| {
+            let recent = uses
+                .sparkline()
+                .chars()
+                .skip(DAYS - self.columns.saturating_sub(40).min(DAYS))
+                .collect::<String>();
+            let counts = format!(" {:>5}{:>5}", compact(uses.by_model), compact(uses.by_user));
+            vec![Span::styled(recent, theme.accent), counts.into()]
+        });
+        self.holder(holder, figures.is_none(), figures.unwrap_or_default())
+    }
+
+    fn claim(&self, claim: &Claim) -> Line<'static> {
+        let usage = if claim.usage > 0.0 { format!("{:.1}", claim.usage) } else { "·".into() };
+        let figures = format!(" {usage:>4} {:>6}", thousands(claim.width));
+        self.holder(claim.holder, true, vec![Span::styled(figures, self.app.theme.muted)])
+    }
+
+    fn group(&self, group: usize) -> Line<'static> {
+        let (app, theme) = (self.app, &self.app.theme);
+        let Some(group) = app.known.overlaps.as_ref().and_then(|it| it.get(group)) else {
+            return Line::default();
+        };
+        let names: Vec<_> = group.members.iter().map(|&it| app.library().name_of(it)).collect();
+        let is_strong = group.strength >= crate::trigger::STRONG_OVERLAP;
+        let style = if is_strong { theme.warning } else { theme.accent };
+        let strength = Span::styled(format!(" {}", bar(group.strength.into(), 4)), style);
+        let figures = vec![strength, format!("{:>5}", percent(group.strength)).into()];
+        let count = Span::styled(format!("{} ", names.len()), theme.muted);
+        self.line(count, names.join(", ").into(), Span::default(), figures)
+    }
+}
