@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
-use super::Ranking;
-use super::words::{Word, words};
+use super::document::Document;
+use super::evidence::Evidence;
+use super::model::Model;
+use super::network::{logits, probabilities};
+use super::shortlist::Shortlist;
+use super::{Query, Ranking};
 
 /// What Claude sees of one skill.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,50 +19,31 @@ pub struct Candidate {
     pub text: String,
 }
 
-pub(super) struct Document {
-    pub candidate: Candidate,
-    pub keys: FxHashSet<u64>,
-}
-
-impl Document {
-    fn new(candidate: Candidate) -> Arc<Self> {
-        let keys = [&candidate.name, &candidate.text]
-            .into_iter()
-            .flat_map(|t| words(t))
-            .map(|w| w.key)
-            .collect();
-        Arc::new(Self { candidate, keys })
-    }
-}
-
-/// A prompt prepared once, to rank again and again while a description is edited.
-pub struct Query {
-    words: Vec<Word>,
-}
-
-impl Query {
-    pub fn new(prompt: &str) -> Self {
-        Self { words: words(prompt) }
-    }
-}
-
 /// The candidates, in the order given. Cloning is cheap.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Index {
+    pub(super) model: &'static Model,
     pub(super) documents: Vec<Arc<Document>>,
 }
 
 impl Index {
     pub fn new(candidates: Vec<Candidate>) -> Self {
-        Self { documents: candidates.into_par_iter().map(Document::new).collect() }
+        Self::with_model(candidates, Model::shipped())
+    }
+
+    pub(super) fn with_model(candidates: Vec<Candidate>, model: &'static Model) -> Self {
+        let documents =
+            candidates.into_par_iter().map(|candidate| Arc::new(Document::new(candidate, model)));
+        Self { model, documents: documents.collect() }
     }
 
     /// This index with the candidate at `position` replaced, or appended if `position` is past the end.
     pub fn with_candidate(&self, position: usize, candidate: Candidate) -> Self {
         let mut index = self.clone();
+        let new = Arc::new(Document::new(candidate, self.model));
         match index.documents.get_mut(position) {
-            Some(document) => *document = Document::new(candidate),
-            None => index.documents.push(Document::new(candidate)),
+            Some(document) => *document = new,
+            None => index.documents.push(new),
         }
         index
     }
@@ -77,51 +61,36 @@ impl Index {
     }
 
     pub fn rank(&self, prompt: &str) -> Ranking {
-        self.rank_query(&Query::new(prompt))
+        self.rank_query(&Query::with_model(prompt, self.model))
     }
 
     /// The same as [`Index::rank`], and faster when the query has met most of these candidates before.
     pub fn rank_query(&self, query: &Query) -> Ranking {
-        let weights: Vec<_> = query.words.iter().map(|word| self.rarity(word.key)).collect();
-        let total = weights.iter().sum::<f32>().max(1.0);
-        let odds = |document: &Arc<Document>| {
-            let met = query
-                .words
-                .iter()
-                .zip(&weights)
-                .filter(|(word, _)| document.keys.contains(&word.key));
-            let share = met.map(|(_, weight)| weight).sum::<f32>() / total;
-            (14.0 * share).exp_m1()
-        };
-        let odds: Vec<_> = self.documents.iter().map(odds).collect();
-        let all = odds.iter().sum::<f32>() + 40.0;
-        Ranking::new(odds.iter().map(|odds| odds / all))
+        if query.terms.is_empty() {
+            return Ranking::new(vec![0.0; self.len()]);
+        }
+        let shortlist = Shortlist::new(self, query);
+        let judged = logits(&self.model.networks, &Evidence::new(self, query, &shortlist));
+        // The rest follow the weakest finalist, in their rough order.
+        let weakest = judged.iter().copied().fold(f32::INFINITY, f32::min);
+        let cut = shortlist.finalists.last().map_or(0.0, |last| shortlist.rough[last.position]);
+        let mut all: Vec<_> =
+            shortlist.rough.iter().map(|rough| weakest + 2.0 * (rough - cut)).collect();
+        for (finalist, logit) in shortlist.finalists.iter().zip(judged) {
+            all[finalist.position] = logit;
+        }
+        Ranking::new(probabilities(&all))
     }
+}
 
-    pub(super) fn rarity(&self, key: u64) -> f32 {
-        let holders = self.documents.iter().filter(|document| document.keys.contains(&key)).count();
-        ((self.len() + 20) as f32 / (holders + 1) as f32).ln()
+impl Default for Index {
+    fn default() -> Self {
+        Self::new(Vec::new())
     }
 }
 
 impl std::fmt::Debug for Index {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Index").field("len", &self.len()).finish_non_exhaustive()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_skill_that_shares_the_words_fires() {
-        let skills = [("hugo", "发布博客文章"), ("pdf", "Merge PDF files and fill forms")];
-        let index = Index::new(
-            skills.map(|(name, text)| Candidate { name: name.into(), text: text.into() }).into(),
-        );
-        assert_eq!(index.rank("fill in this form").fires(), [1]);
-        assert_eq!(index.rank("发布博客").fires(), [0]);
-        assert!(index.rank("good night").fires().is_empty());
     }
 }
