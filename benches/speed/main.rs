@@ -1,0 +1,184 @@
+//! Times every command and the TUI as whole processes, beside whichever peers are installed.
+//! `docs/speed.md` has the method and the figures.
+
+mod home;
+mod terminal;
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+use home::Home;
+use terminal::Terminal;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_skilltui");
+const PROMPT: &str = "merge these two PDFs into one";
+/// A job is repeated until it has taken this long, or `--runs` times.
+const PATIENCE: Duration = Duration::from_secs(8);
+
+#[derive(Parser)]
+struct Arguments {
+    /// A folder of skills, repeated or cut to each size
+    #[arg(default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/examples"))]
+    skills: PathBuf,
+    #[arg(long, value_delimiter = ',', default_value = "10,1000,10000")]
+    sizes: Vec<usize>,
+    /// Folders that hold skls, aigent, agnix or drskill
+    #[arg(long)]
+    peers: Vec<PathBuf>,
+    #[arg(long, default_value_t = 15)]
+    runs: usize,
+    /// Passed by `cargo bench`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// Our arguments, and each peer's command for the same job. `DIR` is the folder of skills.
+const JOBS: &[(&str, &[&str])] = &[
+    ("list --json", &["skls --dump-json"]),
+    (
+        "match PROMPT",
+        &["aigent probe DIR/* --query PROMPT", "drskill explain PROMPT --harness claude-code"],
+    ),
+    (
+        "lint",
+        &[
+            "aigent validate --recursive --target claude-code DIR",
+            "agnix --target claude-code --format json DIR",
+        ],
+    ),
+    ("cost", &["aigent validate --recursive --target claude-code DIR"]),
+    ("listing", &[]),
+    ("budget", &[]),
+    ("overlap", &[]),
+    ("test --skill SKILL --file CASES", &[]),
+    ("why SKILL PROMPT", &[]),
+    ("show SKILL", &[]),
+    ("expand /SKILL", &[]),
+    ("tokens FILE", &[]),
+    ("set SKILL license FRESH", &[]),
+    ("switch on SKILL", &[]),
+    ("new FRESH --path NEW", &[]),
+    ("history", &[]),
+];
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    for &size in &arguments.sizes {
+        let home = Home::with_skills(&arguments.skills, size)?;
+        println!(
+            "\n## {size} skills\n\n| job | skilltui, ms | peer | peer, ms | ratio |\n|---|--:|---|--:|--:|"
+        );
+        for (job, peers) in JOBS {
+            let ours = arguments.median(|| run(home.command(PROGRAM.as_ref(), job)))?;
+            let mut rivals = Vec::new();
+            for (name, words) in peers.iter().filter_map(|peer| peer.split_once(' ')) {
+                if let Some(peer) = arguments.peer(name) {
+                    rivals.push((name, arguments.median(|| run(home.command(&peer, words)))?));
+                }
+            }
+            print_rows(&format!("`{job}`"), ours, &rivals);
+        }
+        let first_frame = |program: PathBuf| {
+            arguments.median(|| Ok(Terminal::open(&home, &program)?.first_frame))
+        };
+        let rival = arguments.peer("skls").map(first_frame).transpose()?.map(|time| ("skls", time));
+        print_rows("first frame with the list", first_frame(PROGRAM.into())?, rival.as_slice());
+        time_keys(&home)?;
+    }
+    Ok(())
+}
+
+impl Arguments {
+    fn peer(&self, name: &str) -> Option<PathBuf> {
+        self.peers.iter().find_map(|folder| {
+            std::path::absolute(folder.join(name)).ok().filter(|path| path.exists())
+        })
+    }
+
+    fn median(&self, mut job: impl FnMut() -> Result<Duration>) -> Result<Duration> {
+        let (start, mut times) = (Instant::now(), vec![job()?]);
+        while times.len() < self.runs && start.elapsed() < PATIENCE {
+            times.push(job()?);
+        }
+        Ok(percentile(&mut times, 50))
+    }
+}
+
+fn run(mut command: Command) -> Result<Duration> {
+    let start = Instant::now();
+    let status =
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+    ensure!(
+        matches!(status.code(), Some(0 | 1)),
+        "{:?} ended with {status}",
+        command.get_program()
+    );
+    Ok(start.elapsed())
+}
+
+fn percentile(times: &mut [Duration], percent: usize) -> Duration {
+    times.sort();
+    times[(times.len() * percent / 100).min(times.len() - 1)]
+}
+
+fn ms(time: Duration) -> String {
+    format!("{:.1}", time.as_secs_f64() * 1000.0)
+}
+
+fn print_rows(job: &str, ours: Duration, rivals: &[(&str, Duration)]) {
+    if rivals.is_empty() {
+        println!("| {job} | {} | | | |", ms(ours));
+    }
+    for (name, time) in rivals {
+        println!(
+            "| {job} | {} | {name} | {} | {:.1}x |",
+            ms(ours),
+            ms(*time),
+            time.div_duration_f64(ours)
+        );
+    }
+}
+
+/// Each activity opens with a key, and then types text and deletes it again.
+fn time_keys(home: &Home) -> Result<()> {
+    let typed = |text: &str| format!("{text}{}", "\x7f".repeat(text.chars().count())).repeat(3);
+    let sentence = format!("{PROMPT}, 然后发布到我的博客");
+    let activities = [
+        (
+            "scrolling",
+            "",
+            ["j".repeat(8), "k".repeat(8)].concat().repeat(6) + &"j".repeat(home.size.min(150) - 9),
+        ),
+        ("filtering", "/", typed("code review").repeat(3)),
+        ("typing a prompt", "t", typed(&sentence) + PROMPT),
+        ("editing", "i", typed(&sentence)),
+    ];
+    let mut terminal = Terminal::open(home, PROGRAM.as_ref())?;
+    terminal.wait_until_idle();
+    println!(
+        "\n| activity | key to frame p50, ms | p99 | to the last frame p50 | p99 |\n|---|--:|--:|--:|--:|"
+    );
+    for (activity, opener, keys) in activities {
+        terminal.press(opener)?;
+        terminal.wait_until_idle();
+        let mut frames = Vec::new();
+        for key in keys.chars() {
+            frames.extend(terminal.press(&key.to_string())?);
+        }
+        ensure!(!frames.is_empty(), "{activity} drew nothing");
+        let (mut first, mut last): (Vec<_>, Vec<_>) = frames.into_iter().unzip();
+        let figures = [&mut first, &mut last]
+            .map(|times| [50, 99].map(|percent| ms(percentile(times, percent))));
+        println!("| {activity} | {} |", figures.concat().join(" | "));
+        terminal.press("\x1b")?;
+    }
+    terminal.wait_until_idle();
+    if let Some((memory, ticks)) = terminal.resources() {
+        println!("\nPeak memory: {memory}. CPU ticks in two idle seconds: {ticks}.");
+    }
+    Ok(())
+}
