@@ -38,9 +38,9 @@ impl Home {
                 let entry = entry?;
                 let copy = home.skills().join(&name).join(entry.path().strip_prefix(original)?);
                 if entry.file_type().is_dir() {
-                    fs::create_dir_all(copy)?
+                    fs::create_dir_all(copy)?;
                 } else {
-                    drop(fs::copy(entry.path(), copy)?)
+                    fs::copy(entry.path(), copy)?;
                 }
             }
             home.names.push(name);

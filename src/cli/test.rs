@@ -11,12 +11,12 @@ use serde_json::{Value, json};
 
 use super::arguments::Paths;
 use super::live::{self, LiveOptions};
-use super::output::{percent, row, tell};
+use super::output::{percent, row};
 use super::{Ending, Options, Output};
 use crate::host::Library;
 use crate::tester::results::{Tally, Test, TestResult};
 use crate::tester::{Tester, suite};
-use crate::text::{counted, one_line};
+use crate::text::one_line;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -86,7 +86,7 @@ impl TestCommand {
         );
         let (tests, unread) = gather(&library, &chosen, &files);
         ensure!(
-            !tests.is_empty() || unread > 0,
+            !tests.is_empty() || !unread.is_empty(),
             "no trigger tests found; put a JSON list of {{\"query\", \"should_trigger\"}} in a skill's evals/trigger_eval.json"
         );
         let mut results = Tester::new(library.clone()).run(&tests);
@@ -105,7 +105,7 @@ impl TestCommand {
             self.report(&library, &results, &prompts.zip(&tallies).collect(), options, out)?;
         out.flush()?;
         live::report_failures(&tallies)?;
-        ensure!(unread == 0, "the tests of {} could not be read", counted(unread, "skill"));
+        ensure!(unread.is_empty(), "{}", unread.join("\n"));
         Ok(ending)
     }
 
@@ -136,8 +136,8 @@ impl TestCommand {
     }
 }
 
-/// The tests, and for how many skills they could not be read.
-fn gather(library: &Library, entries: &[usize], files: &[PathBuf]) -> (Vec<Test>, usize) {
+/// The tests, and why any could not be read.
+fn gather(library: &Library, entries: &[usize], files: &[PathBuf]) -> (Vec<Test>, Vec<String>) {
     let read = |&entry: &usize| -> Result<Vec<Test>> {
         let found = &library.entries[entry];
         let is_second_copy = matches!(found.status, crate::host::Status::Duplicate { .. });
@@ -148,14 +148,11 @@ fn gather(library: &Library, entries: &[usize], files: &[PathBuf]) -> (Vec<Test>
         };
         Ok(cases.iter().map(|case| Test::new(entry, case)).collect())
     };
-    let (mut tests, mut unread) = (Vec::new(), 0);
+    let (mut tests, mut unread) = (Vec::new(), Vec::new());
     for read in entries.par_iter().map(read).collect::<Vec<_>>() {
         match read {
             Ok(read) => tests.extend(read),
-            Err(error) => {
-                tell(format_args!("{error:#}"));
-                unread += 1;
-            }
+            Err(error) => unread.push(format!("{error:#}")),
         }
     }
     (tests, unread)

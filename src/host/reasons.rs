@@ -157,6 +157,12 @@ impl super::Found {
             ));
         }
         match &skill.frontmatter.reading {
+            Reading::Absent if skill.text.starts_with("---\r") && !skill.text.contains('\n') => {
+                Some(reason(
+                    "its lines end in a bare CR, so the whole file is read as one line of body",
+                    "save it with LF or CRLF line ends",
+                ))
+            }
             Reading::Lost(error) if error.over_limit => Some(reason(
                 format!("skilltui does not read this frontmatter: {}", error.message),
                 "make it smaller",

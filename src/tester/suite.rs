@@ -76,7 +76,7 @@ pub fn parse(text: &str) -> Result<Vec<Case>> {
     if text.trim().is_empty() {
         return Ok(Vec::new());
     }
-    let document: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+    let document = document(text)?;
     let list = list_key(&document).map_or(&document, |key| &document[key]);
     let items = list.as_array().context("expected a list of {\"query\", \"should_trigger\"}")?;
     let cases = items
@@ -84,6 +84,13 @@ pub fn parse(text: &str) -> Result<Vec<Case>> {
         .zip(1..)
         .map(|(item, number)| case(item).with_context(|| format!("case {number}")));
     cases.collect()
+}
+
+fn document(text: &str) -> Result<Value> {
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or("").trim();
+        anyhow!("it is not JSON: {error}: {line:.60}")
+    })
 }
 
 fn list_key(document: &Value) -> Option<&'static str> {
@@ -129,8 +136,7 @@ pub fn add(skill: &Found, case: &Case) -> Result<Change> {
 
 fn added(text: &str, case: &Case) -> Result<String> {
     let cases = parse(text)?;
-    let document: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
-    let keys = Vec::from_iter(list_key(&document));
+    let keys = Vec::from_iter(list_key(&document(text)?));
     let items: Vec<&RawValue> = serde_json::from_str(&text[json::locate(text, &keys)?.0])?;
     let position = cases.iter().position(|old| old.query == case.query);
     // A new case takes its spelling and layout from the last one.
