@@ -109,7 +109,7 @@ impl Writer<'_> {
             Event::SoftBreak => self.inline.soft_break(),
             Event::HardBreak => self.inline.push("\n", Style::new()),
             Event::Rule => {
-                self.rule("─", theme.border);
+                self.row(vec![Span::styled("─".repeat(self.columns()), theme.border).into()]);
                 self.end_block();
             }
             Event::TaskListMarker(done) => {
@@ -237,17 +237,10 @@ impl Writer<'_> {
     }
 
     fn heading(&mut self, level: HeadingLevel) {
-        let theme = self.renderer.theme;
         let row = self.page.lines.len() + usize::from(self.gap.is_some());
         self.page.anchors.push((slug(&self.inline.pieces), row));
-        if level != HeadingLevel::H1 {
-            let marks = Span::styled("#".repeat(level as usize) + " ", theme.muted);
-            self.inline.pieces.insert(0, marks.into());
-        }
-        self.flush();
-        if level == HeadingLevel::H1 {
-            self.rule("━", theme.border);
-        }
+        let marks = Span::styled("#".repeat(level as usize) + " ", self.renderer.theme.muted);
+        self.inline.pieces.insert(0, marks.into());
         self.inline.close();
         self.end_block();
     }
@@ -277,10 +270,6 @@ impl Writer<'_> {
             }
         }
         self.end_block();
-    }
-
-    fn rule(&mut self, stroke: &str, style: Style) {
-        self.row(vec![Span::styled(stroke.repeat(self.columns()), style).into()]);
     }
 
     fn flush(&mut self) {

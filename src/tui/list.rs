@@ -47,12 +47,14 @@ pub struct List {
     parked: HashMap<View, Cursor>,
     pub filter: Input,
     pub sort: Sort,
+    /// Whether the next ranking selects its best skill, even for the same prompt.
+    pub follows_best: bool,
 }
 
 impl List {
     pub fn new(sort: Sort) -> Self {
         let (cursor, parked, filter) = Default::default();
-        Self { rows: Vec::new(), cursor, parked, filter, sort }
+        Self { rows: Vec::new(), cursor, parked, filter, sort, follows_best: false }
     }
 
     pub fn row(&self) -> Option<&Row> {

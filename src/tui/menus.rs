@@ -39,6 +39,7 @@ impl App {
 
     fn assume(&mut self, change: impl FnOnce(&mut Assumptions)) {
         self.known.listing_cost = None;
+        self.list.follows_best = self.trial.is_some() && self.list.cursor.selected == 0;
         self.adopt(Tester::new(Arc::new(self.library().assuming(change))));
     }
 

@@ -98,6 +98,7 @@ impl App {
         }
         let text = |trial: &Option<Trial>| trial.as_ref().map(|trial| trial.prompt.clone());
         let is_new = trial.is_some() && text(&trial) != text(&self.trial);
+        let is_new = std::mem::take(&mut self.list.follows_best) || is_new;
         self.trial = trial;
         self.learned += 1;
         match is_new && self.view == View::Skills && self.editor.is_none() {

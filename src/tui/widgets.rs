@@ -22,13 +22,6 @@ pub fn title<'a>(theme: &Theme, spans: impl IntoIterator<Item = Span<'a>>) -> Li
     padded.collect::<Line>().style(Style::reset().patch(theme.text))
 }
 
-/// A bar of `columns` cells, filled to `share` in eighths of a cell.
-pub fn bar(share: f64, columns: usize) -> String {
-    let eighths = (share.clamp(0.0, 1.0) * columns as f64 * 8.0).round() as usize;
-    let tip = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
-    left(&("█".repeat(eighths / 8) + tip), columns)
-}
-
 /// A filled part and its empty track. Anything above nothing shows.
 pub fn gauge(share: f64, columns: usize, style: Style, theme: &Theme) -> [Span<'static>; 2] {
     let filled = (share.clamp(0.0, 1.0) * columns as f64).round() as usize;

@@ -9,3 +9,4 @@ mod editing;
 mod history;
 mod live;
 mod recorded;
+mod tui;

@@ -16,7 +16,7 @@ use crate::text::thousands;
 use crate::tui::app::{App, Focus, View};
 use crate::tui::list::{ORDERS, Row, matcher};
 use crate::tui::sheets::standing;
-use crate::tui::widgets::{bar, compact, left, pane, percent, title};
+use crate::tui::widgets::{compact, gauge, left, pane, percent, title};
 
 pub const LEGEND: &[(&str, &str)] = &[
     ("●", "Claude sees its name and description"),
@@ -168,12 +168,20 @@ impl Cell<'_> {
     fn holder(&self, holder: Holder, word: bool, figures: Vec<Span<'static>>) -> Line<'static> {
         let (theme, library) = (&self.app.theme, self.app.library());
         let entry = holder.entry().map(|entry| &library.entries[entry]);
-        let (sign, status, style) =
-            entry.map_or(("·", "bundled", theme.muted), |it| standing(it, theme));
+        let (sign, status, style) = match entry {
+            Some(entry) => standing(entry, theme),
+            None if library.listing.dropped().any(|it| it.holder == holder) => {
+                ("◐", "bundled", theme.muted)
+            }
+            None => ("●", "bundled", theme.muted),
+        };
         let is_seen = entry.is_some_and(|entry| entry.status.is_in_listing());
         let name =
             Span::styled(library.name_of(holder), if is_seen { Style::new() } else { theme.muted });
-        let status = Span::styled(if word && status != "listed" { status } else { "" }, style);
+        let status = Span::styled(
+            if word && status != "listed" { status } else { "" },
+            if sign == "✗" { style } else { theme.muted },
+        );
         self.line(Span::styled(format!("{sign} "), style), name, status, figures)
     }
 
@@ -184,14 +192,18 @@ impl Cell<'_> {
         let is_call = app.trial.as_ref().is_some_and(|trial| trial.is_call);
         if let Some(score) = score.filter(|_| fires || !is_call) {
             let style = if fires { theme.good } else { theme.accent };
-            let bar = bar(score.into(), if is_roomy { 10 } else { 6 });
+            let columns = if is_roomy { 10 } else { 6 };
             let figure = if score < 0.005 { theme.muted } else { Style::new() };
             let name = app.library().name_of(holder);
             if let Some(tally) = app.live_tally().filter(|tally| tally.count(name) > 0) {
                 let real = format!(" live {}/{}", tally.count(name), tally.answers.len());
                 figures.push(Span::styled(real, theme.info.bold()));
             }
-            figures.push(Span::styled(format!(" {bar}"), style));
+            // Past the contenders a bar would be empty, and the name has better use for its room.
+            if score >= 0.005 {
+                figures.push(" ".into());
+                figures.extend(gauge(score.into(), columns, style, theme));
+            }
             figures.push(Span::styled(format!("{:>5}", percent(score)), figure));
         } else if let (Some(entry), None) = (holder.entry(), &app.trial) {
             let scope = &app.library().entries[entry].scope;
@@ -249,8 +261,7 @@ impl Cell<'_> {
         let names: Vec<_> = group.members.iter().map(|&it| app.library().name_of(it)).collect();
         let is_strong = group.strength >= crate::trigger::STRONG_OVERLAP;
         let style = if is_strong { theme.warning } else { theme.accent };
-        let strength = Span::styled(format!(" {}", bar(group.strength.into(), 4)), style);
-        let figures = vec![strength, format!("{:>5}", percent(group.strength)).into()];
+        let figures = vec![Span::styled(format!("{:>5}", percent(group.strength)), style)];
         let count = Span::styled(format!("{} ", names.len()), theme.muted);
         self.line(count, names.join(", ").into(), Span::default(), figures)
     }

@@ -114,11 +114,11 @@ pub fn draw(app: &App, frame: &mut Frame) {
 fn scrollbar(app: &App, frame: &mut Frame, pane: Rect, top: usize, hidden: usize) {
     let track = pane.inner(Margin::new(0, 1));
     if hidden > 0 && !track.is_empty() {
-        let bar = Scrollbar::new(ScrollbarOrientation::VerticalRight).thumb_symbol("┃");
+        let bar = Scrollbar::new(ScrollbarOrientation::VerticalRight).thumb_symbol("▐");
         let bar = bar.begin_symbol(None).end_symbol(None).track_symbol(None);
         let mut state = ScrollbarState::new(hidden + 1).position(top);
         frame.render_stateful_widget(
-            bar.thumb_style(app.theme.accent.not_dim()),
+            bar.thumb_style(app.theme.muted.not_bold()),
             track,
             &mut state,
         );

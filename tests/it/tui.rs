@@ -1,0 +1,256 @@
+//! The TUI in a real terminal: what only a process can show.
+#![cfg(unix)]
+
+use std::fs;
+use std::io::{Read, Write};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use nix::sys::signal::{Signal, kill};
+use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
+use nix::unistd::Pid;
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use crate::sandbox::{PROGRAM, Sandbox, skill_text};
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Terminal {
+    child: Box<dyn Child + Send + Sync>,
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    parser: Arc<Mutex<vt100::Parser>>,
+    /// The terminal's settings before the program started.
+    settings: String,
+}
+
+impl Terminal {
+    fn open(sandbox: &Sandbox, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let (model, mut command) = (sandbox.command(&[]), CommandBuilder::new(PROGRAM));
+        command.args(arguments);
+        command.cwd(model.get_current_dir().unwrap());
+        command.env_clear();
+        model.get_envs().for_each(|(name, value)| command.env(name, value.unwrap()));
+        command.env("TMPDIR", sandbox.place("scratch/_").parent().unwrap());
+        variables.iter().for_each(|(name, value)| command.env(name, value));
+        let settings = format!("{:?}", pty.master.get_termios());
+        let child = pty.slave.spawn_command(command).unwrap();
+        let parser = Arc::new(Mutex::new(vt100::Parser::new(24, 80, 0)));
+        let (mut output, fed) = (pty.master.try_clone_reader().unwrap(), parser.clone());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = output.read(&mut bytes) {
+                fed.lock().unwrap().process(&bytes[..count]);
+            }
+        });
+        let keyboard = pty.master.take_writer().unwrap();
+        Self { child, master: pty.master, keyboard, parser, settings }
+    }
+
+    fn keys(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    #[track_caller]
+    fn until(&mut self, holds: impl Fn(&vt100::Screen) -> bool) -> &mut Self {
+        let start = Instant::now();
+        while !holds(self.parser.lock().unwrap().screen()) {
+            let screen = self.parser.lock().unwrap().screen().contents();
+            assert!(start.elapsed() < PATIENCE, "gave up on this screen:\n{screen}");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        self
+    }
+
+    #[track_caller]
+    fn shows(&mut self, text: &str) -> &mut Self {
+        self.until(|screen| screen.contents().contains(text))
+    }
+
+    fn pid(&self) -> Pid {
+        Pid::from_raw(self.child.process_id().unwrap() as i32)
+    }
+
+    #[track_caller]
+    fn is_restored(&mut self) {
+        self.until(|screen| {
+            let has_mouse = screen.mouse_protocol_mode() != vt100::MouseProtocolMode::None;
+            !(screen.alternate_screen()
+                || screen.bracketed_paste()
+                || screen.hide_cursor()
+                || has_mouse)
+        });
+        assert_eq!(format!("{:?}", self.master.get_termios()), self.settings);
+    }
+
+    #[track_caller]
+    fn ends_with(&mut self, status: u32) {
+        assert_eq!(self.child.wait().unwrap().exit_code(), status);
+        self.is_restored();
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        if matches!(self.child.try_wait(), Ok(None)) {
+            self.child.kill().ok();
+        }
+    }
+}
+
+fn with_pdf() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.skill("pdf", "Merge PDF files and fill forms");
+    sandbox
+}
+
+fn script(sandbox: &Sandbox, name: &str, text: &str) -> String {
+    let path = sandbox.write(name, text);
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+    path.to_str().unwrap().to_owned()
+}
+
+#[test]
+fn a_prompt_is_tested_and_a_description_saved() {
+    let sandbox = with_pdf();
+    let file = sandbox.skill("blog", "发布博客文章");
+    let mut terminal = Terminal::open(&sandbox, &[], &[]);
+    terminal.shows("Skills 2").keys("tmerge these PDF files").shows("pdf likely fires");
+    terminal.keys("\x15\x1b[200~发布博客文章\x1b[201~").shows("blog likely fires");
+    terminal.keys("\ri").shows("Edit blog").keys("，或更新旧文\x13").shows("Saved");
+    terminal.keys("q").ends_with(0);
+    assert_eq!(sandbox.read(file), skill_text("发布博客文章，或更新旧文"));
+}
+
+#[test]
+fn a_signal_restores_the_terminal() {
+    for (signal, status) in [(Signal::SIGTERM, 143), (Signal::SIGINT, 130), (Signal::SIGHUP, 129)] {
+        let sandbox = with_pdf();
+        let mut terminal = Terminal::open(&sandbox, &[], &[]);
+        kill(terminal.shows("Skills 1").pid(), signal).unwrap();
+        terminal.ends_with(status);
+    }
+}
+
+#[test]
+fn suspending_gives_the_terminal_back_until_resumed() {
+    let sandbox = with_pdf();
+    let mut terminal = Terminal::open(&sandbox, &[], &[]);
+    let pid = terminal.shows("Skills 1").keys("\x1a").pid();
+    assert!(matches!(waitpid(pid, Some(WaitPidFlag::WUNTRACED)), Ok(WaitStatus::Stopped(..))));
+    terminal.is_restored();
+    kill(pid, Signal::SIGCONT).unwrap();
+    terminal.shows("Skills 1").keys("q").ends_with(0);
+}
+
+#[test]
+fn the_users_editor_gets_the_keys_and_its_change_shows() {
+    let sandbox = with_pdf();
+    let text = "#!/bin/sh\necho \"editor $1\"; read -r line; echo \"$line\" >>\"$2\"\n";
+    let editor = format!("'{}' --wait", script(&sandbox, "my editor", text));
+    let mut terminal = Terminal::open(&sandbox, &[], &[("EDITOR", &editor)]);
+    terminal.shows("Skills 1").keys("e").shows("editor --wait").is_restored();
+    terminal.keys("quite new\r").shows("Body quite new").keys("q").ends_with(0);
+}
+
+#[test]
+fn changes_on_disk_appear_through_links_and_in_new_folders() {
+    let sandbox = with_pdf();
+    let real = sandbox.write("elsewhere/linked/SKILL.md", skill_text("At first"));
+    symlink(real.parent().unwrap(), sandbox.place("home/.claude/skills/linked")).unwrap();
+    let mut terminal = Terminal::open(&sandbox, &[], &[]);
+    terminal.shows("At first");
+    fs::write(real, skill_text("And later")).unwrap();
+    terminal.shows("And later");
+    sandbox.write("project/.claude/skills/fresh/SKILL.md", skill_text("New"));
+    terminal.shows("fresh");
+    sandbox.write("home/.claude/settings.json", r#"{"skillOverrides": {"linked": "off"}}"#);
+    terminal.shows("switches it off");
+    fs::remove_dir_all(sandbox.root.join("home/.claude/skills/pdf")).unwrap();
+    terminal.shows("Skills 2");
+}
+
+#[test]
+fn a_resize_and_a_click_are_heeded() {
+    let sandbox = with_pdf();
+    sandbox.skill("zip", "Packs archives");
+    let mut terminal = Terminal::open(&sandbox, &[], &[]);
+    terminal.shows("Merge PDF").keys("\x1b[<0;6;4M\x1b[<0;6;4m").shows("Packs archives");
+    terminal.master.resize(PtySize { cols: 40, ..PtySize::default() }).unwrap();
+    terminal.until(|screen| screen.cell(1, 39).is_some_and(|cell| cell.contents() == "╮"));
+}
+
+#[test]
+fn with_no_skills_the_examples_open_in_a_folder_that_goes() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, &[], &[]);
+    terminal.shows("No skills are installed").shows("~/.claude/skills");
+    terminal.keys("\r").shows("hugo-publisher").shows("DEMO").keys("oq").ends_with(0);
+    for folder in ["scratch", "home", "project"] {
+        assert_eq!(fs::read_dir(sandbox.root.join(folder)).unwrap().count(), 0, "{folder}");
+    }
+}
+
+#[test]
+fn no_color_and_the_config_file_are_heeded() {
+    let sandbox = with_pdf();
+    sandbox.write("home/.config/skilltui/config.toml", "theme = 'dark'\nmouse = false");
+    let painted = |screen: &vt100::Screen| screen.cell(0, 1).unwrap().bgcolor();
+    let mut terminal = Terminal::open(&sandbox, &[], &[]);
+    terminal.shows("Skills 1").until(|screen| {
+        painted(screen) == vt100::Color::Idx(234)
+            && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+    });
+    let mut terminal = Terminal::open(&sandbox, &[], &[("NO_COLOR", "1")]);
+    terminal.shows("Skills 1").until(|screen| {
+        painted(screen) == vt100::Color::Default && screen.cell(2, 4).unwrap().inverse()
+    });
+}
+
+fn live(sandbox: &Sandbox, replies: &str) -> Terminal {
+    let client = script(sandbox, "client", include_str!("stand_in.sh"));
+    let runs = sandbox.place("runs/_");
+    let runs = runs.parent().unwrap().to_str().unwrap();
+    let variables = [("SKILLTUI_CLAUDE", &*client), ("RUNS", runs), ("REPLIES", replies)];
+    let mut terminal = Terminal::open(sandbox, &[], &variables);
+    terminal.shows("Skills 1").keys("tmerge these\x12").shows("3 paid requests");
+    terminal
+}
+
+#[test]
+fn a_live_run_needs_a_yes_and_shows_the_real_rate() {
+    let sandbox = with_pdf();
+    let mut terminal = live(&sandbox, "pdf nothing pdf");
+    terminal.keys("\r\x12y").shows("pdf fired in 2 of 3").shows("live 2/3");
+    assert_eq!(fs::read_dir(sandbox.root.join("runs")).unwrap().count(), 3);
+}
+
+#[test]
+fn quitting_ends_a_live_runs_processes() {
+    let sandbox = with_pdf();
+    let (mut terminal, record) = (live(&sandbox, "hang"), sandbox.root.join("runs/1/processes"));
+    terminal.keys("y").shows("0 of 3").until(|_| record.exists()).keys("\x03").ends_with(0);
+    let client = sandbox.read(record).split(' ').next().unwrap().parse().unwrap();
+    assert!(kill(Pid::from_raw(client), None).is_err());
+}
+
+#[test]
+fn show_renders_a_file_and_keeps_secrets_covered() {
+    let sandbox = with_pdf();
+    sandbox.write("home/.claude/skills/pdf/a.md", "- **注意：**中文\x1b[2J\n");
+    sandbox.write("home/.claude/skills/pdf/.env", "KEY=hunter2");
+    assert_eq!(sandbox.out(&["show", "pdf", "a.md"]), "• 注意：中文\\u{1b}[2J\n");
+    assert_eq!(
+        sandbox.json(&["show", "pdf"])["text"],
+        skill_text("Merge PDF files and fill forms")
+    );
+    let covered = sandbox.run(&["show", "pdf", ".env"]);
+    assert_eq!((covered.status, &*covered.out), (Some(2), ""));
+    assert_eq!(sandbox.out(&["show", "pdf", ".env", "--uncover", "--raw"]), "KEY=hunter2");
+    let mut terminal = Terminal::open(&sandbox, &["show", "pdf", "a.md"], &[]);
+    terminal.shows("注意").until(|screen| screen.cell(0, 2).unwrap().bold());
+}
