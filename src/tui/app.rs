@@ -22,6 +22,7 @@ use crate::config::Config;
 use crate::cost::{ListingCost, Tier3};
 use crate::history::{Drift, History, Replay};
 use crate::host::{Entry, Library};
+use crate::lint::{self, Diagnostic};
 use crate::render::Theme;
 use crate::tester::{Overlap, Tester};
 
@@ -58,6 +59,8 @@ pub enum Tone {
 pub struct Facts {
     /// Tier 1 and tier 2.
     pub tokens: Option<(usize, usize)>,
+    /// The worst first.
+    pub problems: Option<Arc<[Diagnostic]>>,
 }
 
 /// What is known of the library. A worker takes a copy, which is cheap.
@@ -67,6 +70,9 @@ pub struct Known {
     /// By entry.
     pub facts: Arc<Vec<Facts>>,
     pub listing_cost: Option<ListingCost>,
+    pub lint_options: Arc<lint::Options>,
+    /// The problems that are no one skill's.
+    pub shared_problems: Arc<[Diagnostic]>,
     pub overlaps: Option<Arc<Vec<Overlap>>>,
     pub history: Option<Arc<History>>,
     pub replay: Option<Arc<(Replay, Option<Drift>)>>,
@@ -80,6 +86,7 @@ pub struct App {
     pub reads_history: bool,
     /// Rises when the user asks for everything to be read again.
     pub rereads: u64,
+    pub lint_choices: lint::Choices,
     pub known: Known,
     /// Rises with each new library.
     pub revision: u64,
@@ -117,12 +124,15 @@ impl App {
             is_demo: false,
             reads_history: config.history,
             rereads: 0,
+            lint_choices: config.lint.clone(),
             live: None,
             effects: vec![Effect::Watch(tester.library.clone())],
             known: Known {
                 tester,
                 facts,
                 listing_cost: None,
+                lint_options: Arc::default(),
+                shared_problems: Arc::default(),
                 overlaps: None,
                 history: None,
                 replay: None,

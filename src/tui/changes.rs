@@ -11,12 +11,14 @@ use super::work::Lane;
 use crate::disk::{self, Change};
 use crate::host::Found;
 use crate::host::overrides::{self, Target};
+use crate::lint::Fix;
 use crate::skill::{FILE_NAME, create};
 use crate::tester::suite::{self, Case};
 
 #[derive(Clone)]
 pub enum Undo {
     Change(Change),
+    Fix(Fix),
     /// A new skill: its file, and then its folder if that is empty.
     Creation(Change),
     Rename {
@@ -30,6 +32,7 @@ impl Undo {
     fn carry_out(&self) -> Result<PathBuf> {
         match self {
             Self::Change(change) => change.reversed().save().map(|()| change.path.clone()),
+            Self::Fix(fix) => fix.reversed().save().map(|()| fix.path().to_owned()),
             Self::Creation(change) => {
                 change.reversed().save()?;
                 change.path.parent().map(fs::remove_dir);
@@ -58,7 +61,7 @@ impl App {
 
     pub fn done(&mut self, message: String, undo: Undo) {
         match &undo {
-            Undo::Change(_) => {}
+            Undo::Change(_) | Undo::Fix(_) => {}
             Undo::Creation(change) => self.awaited = Some(change.path.clone()),
             Undo::Rename { to, .. } => self.awaited = Some(to.join(FILE_NAME)),
         }

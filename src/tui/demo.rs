@@ -31,9 +31,9 @@ const EXAMPLES: &[(&str, &str)] = examples! {
     "pdf/forms.md"
     "python-naming/SKILL.md"
     "python-naming/evals/trigger_eval.json"
-    "release-notes/SKILL.md"
-    "spreadsheets/SKILL.md"
-    "spreadsheets/evals/trigger_eval.json"
+    "release-post/SKILL.md"
+    "team-helper/SKILL.md"
+    "team-helper/evals/trigger_eval.json"
     "word-documents/SKILL.md"
 };
 

@@ -82,6 +82,7 @@ impl App {
         self.test_draft();
         self.read_tree();
         self.count_tokens();
+        self.lint();
         self.find_overlaps();
         self.read_history();
         self.replay_history();

@@ -12,6 +12,7 @@ use super::input::Input;
 use super::sheets::{Branch, branches};
 use crate::config::Sort;
 use crate::host::{Claim, Holder, Switch};
+use crate::lint::Severity;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Row {
@@ -86,7 +87,13 @@ impl App {
             Sort::Uses => {
                 order.sort_by_cached_key(|&it| Reverse(self.uses_of(it).map(|it| it.uses())))
             }
-            _ => {}
+            Sort::Problems => order.sort_by_cached_key(|&entry| {
+                let count = |level| {
+                    self.problems_of(entry).iter().filter(|it| it.severity() == level).count()
+                };
+                Reverse(Severity::ALL.map(count))
+            }),
+            Sort::Listing => {}
         }
         order
     }

@@ -21,6 +21,7 @@ mod menus;
 mod message;
 mod mouse;
 mod navigation;
+mod problems;
 mod reader;
 mod sheet;
 mod sheets;

@@ -50,7 +50,7 @@ impl App {
     }
 
     pub fn follow(&mut self, target: Target) {
-        let place = Place { is_uncovered: false, ..self.reader.place.clone() };
+        let place = Place { is_uncovered: false, pointed: None, ..self.reader.place.clone() };
         match target {
             Target::File(path, anchor) => {
                 let is_here = self.reader.sheet.body.is_some() && self.open_file() == Some(&path);
@@ -65,6 +65,15 @@ impl App {
             Target::Address(address) => {
                 self.tell(Tone::Done, format!("Sent to the clipboard: {address}"));
                 self.effects.push(Effect::Copy(address));
+            }
+            Target::Problem(problem) => {
+                let there = Place {
+                    file: Some(problem.path),
+                    is_raw: true,
+                    pointed: Some(problem.line),
+                    ..place
+                };
+                self.reader.visit(there, Some(Landing::Line(problem.line)));
             }
             Target::Uncover => self.reader.place.is_uncovered = true,
             Target::Prompt(prompt) => self.try_prompt(&prompt),

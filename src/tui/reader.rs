@@ -33,6 +33,8 @@ pub struct Place {
     pub file: Option<PathBuf>,
     pub is_raw: bool,
     pub is_uncovered: bool,
+    /// The line of the file that a problem points at.
+    pub pointed: Option<usize>,
 }
 
 /// Where to scroll when the next sheet arrives.

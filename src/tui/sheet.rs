@@ -9,6 +9,7 @@ use ratatui::text::{Line, Span};
 
 use super::jobs::fingerprint;
 use super::widgets::{gauge, left};
+use crate::lint::Diagnostic;
 use crate::render::{Colour, Format, Page, Renderer, Theme, wrap};
 use crate::text::printable;
 
@@ -21,6 +22,7 @@ pub enum Target {
     Branch(PathBuf),
     Address(String),
     Uncover,
+    Problem(Box<Diagnostic>),
     Prompt(String),
     /// A skill, by its file.
     Skill(PathBuf),

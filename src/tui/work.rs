@@ -19,6 +19,7 @@ pub enum Lane {
     Tree,
     Draft,
     Tokens,
+    Lint,
     Overlap,
     History,
     Replay,

@@ -38,7 +38,11 @@ impl Terminal {
         variables.iter().for_each(|(name, value)| command.env(name, value));
         let settings = format!("{:?}", pty.master.get_termios());
         let child = pty.slave.spawn_command(command).unwrap();
-        let parser = Arc::new(Mutex::new(vt100::Parser::new(24, 80, 0)));
+        let parser = Arc::new(Mutex::new(vt100::Parser::new(
+            24.try_into().unwrap(),
+            80.try_into().unwrap(),
+            0,
+        )));
         let (mut output, fed) = (pty.master.try_clone_reader().unwrap(), parser.clone());
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];

@@ -3,12 +3,15 @@
 use ratatui::text::Span;
 
 use super::why::{evidence, test_result};
-use super::{Drafting, Scene};
+use super::{Drafting, Scene, severity_sign};
 use crate::cost::{self, ADVISED_TIER1};
 use crate::host::Holder;
+use crate::lint;
 use crate::tester::results::{Effect, Tally};
 use crate::tester::{Outcome, Prompt, Tester};
 use crate::text::thousands;
+use crate::tui::editor::Draft;
+use crate::tui::problems::is_about_budget;
 use crate::tui::sheet::Pen;
 use crate::tui::widgets::{percent, share};
 
@@ -42,8 +45,16 @@ impl Scene {
         let [now, saved] = [library, self.library()].map(|it| cost::full_tier1(it, entry));
         pen.heading("Tier 1", format!("advised {ADVISED_TIER1}, saved {}", thousands(saved)));
         pen.meter("tokens", share(now, ADVISED_TIER1), theme.tier1, thousands(now));
-        if let Some(reason) = library.entries[entry].misreading().or(library.reason(entry)) {
+        let problems = lint::check_draft(library, entry, &self.known.lint_options);
+        let is_told = problems.iter().any(is_about_budget);
+        if let Some(reason) = library.reason(entry).filter(|_| !is_told) {
             pen.point("!", theme.warning, reason.cause);
+        }
+        for problem in &problems {
+            let (sign, style) = severity_sign(problem.severity(), theme);
+            let line = matches!(drafting.draft, Draft::Yaml(..))
+                .then(|| format!("line {}: ", problem.line));
+            pen.point(sign, style, line.unwrap_or_default() + &problem.message);
         }
         if let Some(effect) = &drafting.effect {
             self.effect(pen, effect, entry);

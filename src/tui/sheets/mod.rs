@@ -6,6 +6,7 @@ mod draft;
 mod file;
 mod history;
 mod overlap;
+mod problems;
 mod seen;
 mod skill;
 mod tree;
@@ -23,6 +24,7 @@ use crate::host::{Entry, Found, Holder, Library};
 use crate::render::Theme;
 use crate::tester::Tester;
 use crate::tester::results::{Effect, Watch};
+pub use problems::severity_sign;
 pub use skill::standing;
 pub use tree::{Branch, branches};
 
@@ -141,7 +143,8 @@ impl Scene {
             (None, Tab::Files) => self.tree(pen, entry),
             (None, Tab::Cost) => self.cost(pen, entry),
             (None, Tab::Seen) => self.seen(pen, entry),
-            (None, Tab::Why | Tab::Problems) => self.why(pen, entry),
+            (None, Tab::Why) => self.why(pen, entry),
+            (None, Tab::Problems) => self.problems(pen, entry),
         }
     }
 

@@ -5,6 +5,7 @@ use ratatui::text::{Line, Span};
 
 use super::Scene;
 use crate::host::{Entry, Holder, Status};
+use crate::lint;
 use crate::render::{Format, Theme, mark};
 use crate::skill::Reading;
 use crate::trigger;
@@ -73,19 +74,13 @@ impl Scene {
                 pen.mend(&reason.mend);
             }
         }
-        let shown_above = ["name", "description", "when_to_use", "metadata", "license"];
-        let fields = skill.frontmatter.fields.members().iter();
-        let fields = fields.filter(|(key, _)| {
-            crate::skill::keys::known(key).is_some() && !shown_above.contains(&&**key)
-        });
-        for (position, (key, value)) in fields.filter(|(_, it)| it.members().is_empty()).enumerate()
-        {
+        for (position, capability) in lint::capabilities(self.library(), at).iter().enumerate() {
             if position == 0 {
-                pen.gap();
+                pen.heading("Can do and needs", "");
             }
-            let value =
-                if value.is_collection() { value.texts().join(", ") } else { value.to_string() };
-            pen.say([Span::styled(format!("{key}: "), theme.muted), value.into()]);
+            let (sign, style) =
+                if capability.is_warning { ("!", theme.warning) } else { ("·", theme.muted) };
+            pen.point(sign, style, &capability.text);
         }
         pen.rule();
         let is_lost = matches!(skill.frontmatter.reading, Reading::Lost(_));

@@ -4,11 +4,11 @@ use insta::assert_snapshot;
 
 use super::*;
 
-const FILE: &str = "spreadsheets/SKILL.md";
+const FILE: &str = "team-helper/SKILL.md";
 
 fn editing() -> Session {
     let mut session = Session::new();
-    session.choose("spreadsheets").keys("i");
+    session.choose("team-helper").keys("i");
     session
 }
 
@@ -25,9 +25,12 @@ fn a_save_changes_only_the_value_and_can_be_undone() {
     session.keys(" Use when: CSV #1").shows("unsaved").keys("<Ctrl-S>").shows("Saved");
     assert_eq!(
         session.read(FILE),
-        before.replace("Helps with data files.", "\"Helps with data files. Use when: CSV #1\"")
+        before.replace(
+            "Helps with everyday tasks.",
+            "\"Helps with everyday tasks. Use when: CSV #1\""
+        )
     );
-    assert_eq!(session.shows("Use when: CSV #1").keys("u").read(FILE), before);
+    assert_eq!(session.shows("tasks. Use when:").keys("u").read(FILE), before);
 }
 
 #[test]
@@ -36,21 +39,21 @@ fn a_better_description_raises_the_score_and_fixes_tests() {
     session
         .resize(120, 40)
         .keys("<Ctrl-T>add a pivot table to my Excel workbook<Esc>")
-        .hides("spreadsheets likely");
+        .hides("team-helper likely");
     session.event(Event::Paste(
         " Use to add a pivot table or chart to an Excel workbook or CSV.".into(),
     ));
-    session.shows("spreadsheets likely fires").shows("Fixes");
+    session.shows("team-helper likely fires").shows("Fixes");
 }
 
 #[test]
 fn a_draft_is_not_lost_without_asking() {
     let mut session = editing();
-    session.keys("x<Esc>").shows("Discard the draft?").keys("<Enter>").shows("files.x");
+    session.keys("x<Esc>").shows("Discard the draft?").keys("<Enter>").shows("tasks.x");
     session.keys("<Ctrl-C>").shows("Discard the draft?");
     assert!(!matches!(session.effects.last(), Some(Effect::Quit)));
     assert!(matches!(session.keys("y").effects.last(), Some(Effect::Quit)));
-    assert!(!session.read(FILE).contains("files.x"));
+    assert!(!session.read(FILE).contains("tasks.x"));
 }
 
 #[test]
@@ -60,7 +63,7 @@ fn fields_are_added_and_removed() {
     assert!(
         session
             .read(FILE)
-            .starts_with("---\ndescription: Helps with data files.\nlicense: MIT\n---")
+            .starts_with("---\ndescription: Helps with everyday tasks.\nlicense: MIT\n---")
     );
 }
 
@@ -85,7 +88,7 @@ fn a_file_that_changed_underneath_is_kept_and_so_is_the_draft() {
     assert_eq!(session.shows("Not saved").read(FILE), newer);
     assert_eq!(
         session.keys("a<Ctrl-S>").read(FILE),
-        newer.replace("data files.", "data files. Mine.")
+        newer.replace("everyday tasks.", "everyday tasks. Mine.")
     );
 }
 
@@ -103,7 +106,7 @@ fn a_new_name_offers_to_rename_the_folder() {
     let mut session = editing();
     session.keys("<Shift-Tab><Ctrl-U>sheets<Ctrl-S>").shows("Rename the folder too?").keys("y");
     assert_eq!((session.chosen(), session.path(FILE).exists()), ("sheets", false));
-    assert_eq!(session.keys("u").chosen(), "spreadsheets");
+    assert_eq!(session.keys("u").chosen(), "team-helper");
 }
 
 #[test]
@@ -113,4 +116,30 @@ fn a_new_skill_opens_in_the_editor_and_never_overwrites() {
     assert!(!session.path("notes").exists());
     let before = session.read("pdf/SKILL.md");
     assert_eq!(session.keys("npdf<Enter>").shows("✗").read("pdf/SKILL.md"), before);
+}
+
+#[test]
+fn a_problem_is_shown_fixed_after_its_diff_and_undone() {
+    let (mut session, text) =
+        (Session::new(), "---\nname: a\ndescription: Fix issue #12. Use when asked.\n---\nBody\n");
+    session.write("a/SKILL.md", text).keys("g[");
+    assert_snapshot!(session.snapshot() + &session.keys("f").snapshot());
+    assert!(session.keys("y").read("a/SKILL.md").contains("\"Fix issue #12. Use when asked.\""));
+    assert_eq!(session.keys("u").read("a/SKILL.md"), text);
+    session.keys("<Enter><Enter>").shows("3  description:").keys("<Esc>").shows("Problems");
+}
+
+#[test]
+fn problems_show_while_typing() {
+    editing().resize(100, 40).keys("<Shift-Tab>").hides("lower-case").keys("X").shows("lower-case");
+}
+
+#[test]
+fn the_examples_have_no_error_or_warning() {
+    let session = Session::new();
+    let problems =
+        session.app.known.facts.iter().flat_map(|facts| facts.problems.as_deref().unwrap());
+    let serious: Vec<_> =
+        problems.filter(|it| it.severity() != crate::lint::Severity::Hint).collect();
+    assert!(serious.is_empty(), "{serious:#?}");
 }

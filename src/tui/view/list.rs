@@ -11,11 +11,13 @@ use crate::config::Sort;
 use crate::cost::{ADVISED_TIER1, ADVISED_TIER2};
 use crate::history::DAYS;
 use crate::host::{Claim, Holder, Scope};
+use crate::lint::Severity;
 use crate::render::{cut, mark, width};
 use crate::text::thousands;
 use crate::tui::app::{App, Focus, View};
 use crate::tui::list::{ORDERS, Row, matcher};
-use crate::tui::sheets::standing;
+use crate::tui::problems::is_about_budget;
+use crate::tui::sheets::{severity_sign, standing};
 use crate::tui::widgets::{compact, gauge, left, pane, percent, title};
 
 pub const LEGEND: &[(&str, &str)] = &[
@@ -24,6 +26,7 @@ pub const LEGEND: &[(&str, &str)] = &[
     ("◇", "Listed once a matching file is touched"),
     ("○", "Hidden from Claude"),
     ("✗", "Not loaded, shadowed or misread"),
+    ("✗ ! after it", "The Problems tab has an error, a warning"),
     ("~ . + §", "Personal, project, plugin, managed"),
     ("T1 T2", "Tokens on every request, and once triggered"),
 ];
@@ -206,12 +209,13 @@ impl Cell<'_> {
             }
             figures.push(Span::styled(format!("{:>5}", percent(score)), figure));
         } else if let (Some(entry), None) = (holder.entry(), &app.trial) {
+            figures.push(self.worst_problem(entry));
             let scope = &app.library().entries[entry].scope;
             let (sign, word) = match scope {
-                Scope::Personal => (" ~", scope.label()),
-                Scope::Project => (" .", scope.label()),
-                Scope::Plugin(_) => (" +", scope.label()),
-                Scope::Managed => (" §", scope.label()),
+                Scope::Personal => ("~", scope.label()),
+                Scope::Project => (".", scope.label()),
+                Scope::Plugin(_) => ("+", scope.label()),
+                Scope::Managed => ("§", scope.label()),
                 Scope::Path => ("", ""),
             };
             let is_worded = is_roomy && !word.is_empty();
@@ -231,6 +235,15 @@ impl Cell<'_> {
             }));
         }
         self.holder(holder, shows_word, figures)
+    }
+
+    /// A dropped description has a sign of its own, and a hint needs none.
+    fn worst_problem(&self, entry: usize) -> Span<'static> {
+        let mut problems = self.app.problems_of(entry).iter().filter(|it| !is_about_budget(it));
+        let worst = problems.next().map(|it| it.severity()).filter(|&it| it != Severity::Hint);
+        let (sign, style) =
+            worst.map_or((" ", Style::new()), |it| severity_sign(it, &self.app.theme));
+        Span::styled(format!(" {sign}"), style)
     }
 
     fn uses(&self, holder: Holder) -> Line<'static> {

@@ -76,7 +76,7 @@ impl App {
         let is_wide = main.width >= TWO_PANES;
         let beside = |left| Layout::horizontal([left, Fill(1)]).areas(main);
         let [list, reader] = match (is_wide, self.editor.is_some()) {
-            (true, false) => beside(Length((main.width / 5 * 2).clamp(35, 64))),
+            (true, false) => beside(Length((main.width / 5 * 2).clamp(36, 64))),
             (true, true) => beside(Percentage(50)),
             (false, true) => Layout::vertical([Percentage(55), Fill(1)]).areas(main),
             (false, false) => [main; 2],

@@ -10,6 +10,7 @@ use crate::render::{cut, mark};
 use crate::tui::app::{App, Focus, View};
 use crate::tui::reader::{TABS, Tab};
 use crate::tui::sheet::{Places, Target};
+use crate::tui::sheets::severity_sign;
 use crate::tui::widgets::{pane, title};
 
 impl App {
@@ -24,7 +25,17 @@ impl App {
         let label = |&(tab, name): &(Tab, &'static str)| {
             let style = if tab == current { theme.accent.bold().underlined() } else { theme.muted };
             let name = if tab == current || row.width >= 42 { name } else { &name[..1] };
-            let mut line = title(theme, [Span::styled(name, style)]);
+            let problems = self
+                .chosen
+                .filter(|_| tab == Tab::Problems)
+                .map_or(&[][..], |it| self.problems_of(it));
+            let count = problems.first().map(|worst| {
+                Span::styled(
+                    format!(" {}", problems.len()),
+                    severity_sign(worst.severity(), theme).1,
+                )
+            });
+            let mut line = title(theme, [Span::styled(name, style)].into_iter().chain(count));
             if row.width < 56 && tab != Tab::Problems {
                 line.spans.pop();
             }
@@ -84,7 +95,13 @@ pub fn draw(app: &App, frame: &mut Frame, area: Rect) {
     let found =
         &found[..found.partition_point(|it| it[0].0 < reader.top + usize::from(inner.height))];
     for ((row, line), place) in lines.zip(inner.rows()) {
-        let line = overlay(line.clone(), row, found, theme.matched);
+        let mut line = overlay(line.clone(), row, found, theme.matched);
+        let source = reader.sheet.body.as_ref().filter(|_| reader.place.is_raw);
+        if let Some(number) = line.spans.first_mut()
+            && source.is_some_and(|it| Some(it.page.line_of_row(row)) == reader.place.pointed)
+        {
+            number.style = theme.found;
+        }
         let line = overlay(line, row, reader.found.get(reader.current), theme.found);
         let style = if reader.sheet.body.is_some() { theme.found } else { theme.selected_name };
         frame.render_widget(overlay(line, row, marked.map(|spot| &spot.places), style), place);
