@@ -83,6 +83,8 @@ pub enum Command {
         /// The prompt, such as "/deploy staging"
         prompt: String,
     },
+    /// Find what is wrong with the skills, and mend it
+    Lint(super::lint::Lint),
     /// Show the groups of skills that compete for the same prompts
     Overlap(overlap::Overlap),
     /// Run the skills' trigger tests

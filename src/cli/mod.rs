@@ -4,6 +4,7 @@ mod arguments;
 mod cost;
 mod edit;
 mod history;
+mod lint;
 mod list;
 mod listing;
 mod live;
@@ -79,6 +80,7 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
         Command::Listing => listing::listing(options, out),
         Command::Budget(paths) => listing::budget(options, &paths.paths, out),
         Command::Expand { prompt } => listing::expand(options, &prompt, out),
+        Command::Lint(command) => command.run(options, out),
         Command::Overlap(command) => command.run(options, out),
         Command::Test(command) => command.run(options, out),
         Command::History(command) => command.run(options, out),

@@ -23,13 +23,18 @@ pub(super) struct Bundle {
     gaps: Vec<String>,
 }
 
+/// Whether the files beside it are the skill's. Those beside a stray README.md are not.
+pub(super) fn is_bundling(subject: &Subject) -> bool {
+    let name = subject.found.skill.path.file_name().unwrap_or_default();
+    subject.found.owns_folder() && name.eq_ignore_ascii_case(FILE_NAME)
+}
+
 impl Bundle {
     pub fn of(subject: &Subject) -> Self {
-        let skill = &subject.found.skill;
-        if !subject.found.owns_folder() || !skill.path.ends_with(FILE_NAME) {
+        if !is_bundling(subject) {
             return Self::default();
         }
-        let Inventory { files, mut gaps } = Inventory::of(skill.folder());
+        let Inventory { files, mut gaps } = Inventory::of(subject.found.skill.folder());
         let mut left = MOST_BYTES;
         let files = files.into_iter().map(|file| {
             let contents = match left {

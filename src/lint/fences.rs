@@ -230,7 +230,8 @@ fn unclosed_at(subject: &Subject, written: &Written) -> Option<usize> {
     if !written.is_closed {
         return Some(written.yaml.end);
     }
-    let last_known = written.fields.iter().rfind(|field| keys::known(&field.key).is_some())?;
+    let last_known = written.fields.iter().rfind(|field| keys::known(&field.key).is_some());
+    let last_known = last_known.filter(|_| !subject.is_read())?;
     let below = || lines_at(text, next_line(text, last_known.lines.start)..written.yaml.end);
     let is_heading = |line: &str| line.starts_with('#') && line.trim_matches('#').starts_with(' ');
     let is_prose = |line: &str| {
@@ -241,7 +242,7 @@ fn unclosed_at(subject: &Subject, written: &Written) -> Option<usize> {
     let is_body = is_heading(first) || first.trim() == "..." || is_spaced(written.yaml.end);
     let has_prose = below().any(|(_, line)| is_prose(line) || line.starts_with("- "));
     let is_body = is_body && (is_heading(first) || below().any(|(_, line)| line.is_empty()));
-    (!subject.is_read() && is_body && has_prose).then_some(body)
+    (is_body && has_prose).then_some(body)
 }
 
 fn unclosed(subject: &Subject, written: &Written, end: usize) -> Diagnostic {

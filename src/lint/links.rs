@@ -150,9 +150,6 @@ fn unescaped(path: &str) -> String {
 }
 
 pub(super) fn check(subject: &Subject, bundle: &Bundle) -> Vec<Diagnostic> {
-    if !subject.found.owns_folder() {
-        return Vec::new();
-    }
     let relatives = || bundle.files.iter().map(|bundled| &*bundled.file.relative);
     let mut folders: FxHashSet<_> =
         relatives().filter_map(|path| Some(path.split_once('/')?.0)).collect();

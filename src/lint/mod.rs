@@ -35,6 +35,7 @@ pub use diagnostic::{Diagnostic, Excerpt};
 pub use fix::{Action, Fix, Safety};
 pub use options::{Choices, Options, Target};
 pub use plan::{off_limits, plan};
+pub use rivals::DROPPED_FOR_BUDGET;
 pub use rule::{Rule, Severity};
 pub use trust::{Capability, capabilities};
 
@@ -87,7 +88,8 @@ pub fn check_draft(library: &Library, entry: usize, options: &Options) -> Vec<Di
     finished(&subject, entry, found, options)
 }
 
-fn checked_entries(library: &Library) -> impl Iterator<Item = usize> {
+/// The entries that [`check`] looks at: not those that are off on purpose, nor a second link.
+pub fn checked_entries(library: &Library) -> impl Iterator<Item = usize> {
     library.asked().filter(|&entry| !loading::is_set_aside(library, entry))
 }
 
@@ -118,6 +120,8 @@ fn check_skill(
     if has_text(subject) {
         found.extend(body::check(subject));
         found.extend(trust::check(subject, bundle, servers));
+    }
+    if has_text(subject) && bundle::is_bundling(subject) {
         found.extend(bundle.check_gaps(subject));
         found.extend(links::check(subject, bundle));
         found.extend(workflow::check(subject, bundle));

@@ -32,15 +32,17 @@ rules! {
 pub(super) fn check(subject: &Subject, entry: usize) -> Vec<Diagnostic> {
     let library = subject.library;
     let status = &library.entries[entry].status;
-    let rule = match status {
-        Status::Shadowed { .. } => Some(&SHADOWED),
-        Status::Dropped => Some(&DROPPED_FOR_BUDGET),
+    let lost = match status {
+        Status::Shadowed { .. } => {
+            library.reason(entry).map(|reason| subject.whole(&SHADOWED, reason.cause, reason.mend))
+        }
+        Status::Dropped => Some(subject.whole(
+            &DROPPED_FOR_BUDGET,
+            "the description is dropped for budget, so Claude sees only the name",
+            "shorten descriptions, or switch off unused skills; `skilltui budget` says what fits",
+        )),
         _ => None,
     };
-    let lost = rule.and_then(|rule| {
-        let reason = library.reason(entry)?;
-        Some(subject.whole(rule, reason.cause, reason.mend))
-    });
     lost.into_iter().chain(status.is_loaded().then(|| clash(subject)).flatten()).collect()
 }
 

@@ -10,7 +10,7 @@ use super::{
 };
 
 /// The worst sorts first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
 pub enum Severity {
     /// Claude Code loses or misreads what the author wrote.
     Error,
@@ -108,7 +108,7 @@ impl<'de> Deserialize<'de> for &'static Rule {
 /// Declares a module's rules and their list: `NAME: Severity "name", "summary", "explanation";`.
 macro_rules! rules {
     ($($id:ident: $severity:ident $name:literal, $summary:literal, $explanation:literal;)+) => {
-        $(pub(super) static $id: $crate::lint::Rule = $crate::lint::Rule {
+        $(pub static $id: $crate::lint::Rule = $crate::lint::Rule {
             name: $name,
             severity: $crate::lint::Severity::$severity,
             summary: $summary,

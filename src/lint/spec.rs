@@ -81,10 +81,12 @@ fn missing_description(subject: &Subject) -> Option<Diagnostic> {
 
 fn name(subject: &Subject) -> Option<Diagnostic> {
     let found = subject.found;
-    // A plugin's own folder is named by its installer, and a loose file has none.
-    let is_named_by_folder = found.obstacle != Some(Obstacle::LooseFile)
+    let (path, is_loose) = (&found.skill.path, found.obstacle == Some(Obstacle::LooseFile));
+    // A plugin's own folder is named by its installer, and a loose file's will be named after it.
+    let is_named_by_folder = !(is_loose && path.ends_with(crate::skill::FILE_NAME))
         && found.plugin().is_none_or(|plugin| plugin.root != found.skill.folder());
-    let folder = found.skill.folder().file_name().unwrap_or_default().to_string_lossy();
+    let folder = if is_loose { path.file_stem() } else { found.skill.folder().file_name() };
+    let folder = folder.unwrap_or_default().to_string_lossy();
     let is_usable = is_named_by_folder && name_fault(&folder).is_none();
     let Some(name) = subject.read.text("name") else {
         let message = "the skill has no `name`, which other clients require";

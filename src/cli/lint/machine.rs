@@ -1,0 +1,124 @@
+//! Findings for programs: JSON, GitHub's annotations and SARIF. A skill's text stays text in each.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::cli::Output;
+use crate::host::Library;
+use crate::lint::{Diagnostic, Rule, Severity};
+use crate::text::one_line;
+
+#[derive(Serialize)]
+pub struct Finding<'a> {
+    rule: &'a str,
+    severity: &'a str,
+    path: Cow<'a, str>,
+    line: usize,
+    column: usize,
+    message: &'a str,
+    mend: &'a str,
+    skill: Option<&'a str>,
+    fix: Option<&'a str>,
+}
+
+pub fn json<'a>(library: &'a Library, all: &'a [Diagnostic]) -> Vec<Finding<'a>> {
+    let findings = all.iter().map(|found| Finding {
+        rule: found.rule.name,
+        severity: found.severity().label(),
+        path: found.path.to_string_lossy(),
+        line: found.line,
+        column: found.column,
+        message: &found.message,
+        mend: &found.mend,
+        skill: found.entry.map(|entry| &*library.entries[entry].name),
+        fix: found.fix.as_ref().map(|fix| fix.safety.label()),
+    });
+    findings.collect()
+}
+
+/// `text` as one line that no CI runner takes for a command: `::` opens one, and `##[` anywhere.
+pub fn inert(text: &str) -> String {
+    let line = one_line(text).replace("##[", "##(");
+    if line.trim_start().starts_with("::") { line.replacen("::", "：：", 1) } else { line }
+}
+
+/// The path from the repository's root, which is how a code host knows the file.
+fn in_repository<'p>(library: &Library, path: &'p Path) -> &'p Path {
+    let environment = &library.scan.environment;
+    path.strip_prefix(environment.repository.as_ref().unwrap_or(&environment.cwd)).unwrap_or(path)
+}
+
+fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn sentence(found: &Diagnostic) -> String {
+    format!("{}. Mend: {}", found.message, found.mend)
+}
+
+pub fn github(library: &Library, all: &[Diagnostic], out: &mut Output) -> Result<()> {
+    let data = |text: &str| inert(text).replace('%', "%25");
+    all.iter().try_for_each(|found| {
+        let Diagnostic { rule, line, column, .. } = found;
+        let command =
+            if rule.severity == Severity::Hint { "notice" } else { rule.severity.label() };
+        let file = data(&slashed(in_repository(library, &found.path)));
+        let (file, message) =
+            (file.replace(':', "%3A").replace(',', "%2C"), data(&sentence(found)));
+        out.line(format_args!(
+            "::{command} file={file},line={line},col={column},title={rule}::{message}"
+        ))
+    })
+}
+
+fn uri(path: &Path) -> String {
+    let escaped = slashed(path).into_bytes().into_iter().map(|byte| match byte {
+        _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => char::from(byte).into(),
+        _ => format!("%{byte:02X}"),
+    });
+    let escaped: String = escaped.collect();
+    if path.is_absolute() {
+        format!("file:///{}", escaped.trim_start_matches('/'))
+    } else {
+        escaped
+    }
+}
+
+pub fn sarif(library: &Library, all: &[Diagnostic]) -> Value {
+    let level =
+        |rule: &Rule| if rule.severity == Severity::Hint { "note" } else { rule.severity.label() };
+    let rules = Rule::all().into_iter().map(|rule| {
+        json!({
+            "id": rule.name,
+            "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": rule.explanation},
+            "defaultConfiguration": {"level": level(rule)},
+        })
+    });
+    let results = all.iter().map(|found| {
+        // In SARIF's plain text, brackets make a link and braces a placeholder.
+        let text = one_line(&sentence(found))
+            .replace('\\', "\\\\")
+            .replace('[', "\\[")
+            .replace(']', "\\]");
+        json!({
+            "ruleId": found.rule.name,
+            "level": level(found.rule),
+            "message": {"text": text.replace('{', "{{").replace('}', "}}")},
+            "locations": [{"physicalLocation": {
+                "artifactLocation": {"uri": uri(in_repository(library, &found.path))},
+                "region": {"startLine": found.line, "startColumn": found.column},
+            }}],
+        })
+    });
+    let driver = json!({"name": "skilltui", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules)});
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": Vec::from_iter(results)}],
+    })
+}

@@ -1,0 +1,87 @@
+//! Findings for a person: where, what, the line itself, and the mend.
+
+use std::io::{IsTerminal, Write};
+
+use anyhow::Result;
+use crossterm::style::Stylize;
+use unicode_width::UnicodeWidthStr;
+
+use super::machine::inert;
+use crate::cli::Output;
+use crate::host::Library;
+use crate::lint::{self, Diagnostic, Safety, Severity};
+use crate::text::{counted, thousands};
+
+/// A large library loses hundreds of descriptions for one cause, which this many show well enough.
+const MOST_DROPPED: usize = 5;
+
+pub fn report(library: &Library, all: &[Diagnostic], out: &mut Output) -> Result<()> {
+    let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || !std::io::stdout().is_terminal();
+    let painted = |severity, text: &str| match severity {
+        _ if is_plain => text.to_owned(),
+        Severity::Error => text.red().bold().to_string(),
+        Severity::Warning => text.yellow().bold().to_string(),
+        Severity::Hint => text.cyan().to_string(),
+    };
+    let mut dropped = 0;
+    for found in all {
+        let Diagnostic { rule, line, column, .. } = found;
+        let is_dropped = **rule == lint::DROPPED_FOR_BUDGET;
+        dropped += usize::from(is_dropped);
+        if is_dropped && dropped > MOST_DROPPED {
+            continue;
+        }
+        let path = inert(&library.scan.environment.shorten(&found.path));
+        let label = painted(rule.severity, &format!("{}[{rule}]", rule.severity.label()));
+        writeln!(out, "{path}:{line}:{column}: {label} {}", inert(&found.message))?;
+        if let Some(excerpt) = found.excerpt.as_ref().filter(|excerpt| !excerpt.text.is_empty()) {
+            let indent = " ".repeat(excerpt.text[..excerpt.marked.start].width());
+            let marks = "^".repeat(excerpt.text[excerpt.marked.clone()].width().max(1));
+            let (text, marks) = (inert(&excerpt.text), painted(rule.severity, &marks));
+            writeln!(out, "{line:>6} | {text}\n       | {indent}{marks}")?;
+        }
+        let flag =
+            fix_of(library, found).map_or(String::new(), |safety| format!(" [{}]", flag(safety)));
+        writeln!(out, "  mend: {}{flag}\n", inert(&found.mend))?;
+    }
+    if dropped > MOST_DROPPED {
+        let more = thousands(dropped - MOST_DROPPED);
+        out.line(format_args!(
+            "{more} more are dropped for budget; `skilltui budget` lists them\n"
+        ))?;
+    }
+    out.line(summary(library, all))
+}
+
+fn fix_of(library: &Library, found: &Diagnostic) -> Option<Safety> {
+    let safety = found.fix.as_ref()?.safety;
+    lint::off_limits(library, found.entry?).is_none().then_some(safety)
+}
+
+fn flag(safety: Safety) -> &'static str {
+    match safety {
+        Safety::Safe => "--fix",
+        Safety::Unsafe => "--fix --unsafe-fixes",
+    }
+}
+
+fn summary(library: &Library, all: &[Diagnostic]) -> String {
+    let skills = match lint::checked_entries(library).count() {
+        0 if all.is_empty() => return "found no skills to check".into(),
+        count => counted(count, "skill"),
+    };
+    let counts = Severity::ALL.iter().filter_map(|severity| {
+        let count = all.iter().filter(|found| found.severity() == *severity).count();
+        (count > 0).then(|| counted(count, severity.label()))
+    });
+    let counts =
+        if all.is_empty() { "no problems".into() } else { Vec::from_iter(counts).join(", ") };
+    let fixes: Vec<_> = all.iter().filter_map(|found| fix_of(library, found)).collect();
+    let offers = [Safety::Safe, Safety::Unsafe].into_iter().filter(|most| fixes.contains(most));
+    let offers = offers.map(|most| {
+        let count = fixes.iter().filter(|safety| **safety <= most).count();
+        format!("; {} mends {}", flag(most), thousands(count))
+    });
+    format!("{counts} in {skills}{}", offers.collect::<String>())
+}
