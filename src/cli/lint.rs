@@ -88,7 +88,7 @@ impl Lint {
         found.retain(|found| found.severity() <= self.level);
         match format {
             _ if self.diff => {}
-            Format::Text => text::report(&library, &found, out)?,
+            Format::Text => text::report(&library, &found, self.level, out)?,
             Format::Json => out.json(&machine::json(&library, &found))?,
             Format::Github => machine::github(&library, &found, out)?,
             Format::Sarif => out.json(&machine::sarif(&library, &found))?,

@@ -17,8 +17,8 @@ const OWN_DOLLARS: [&str; 12] = [
     "awk", "sed ", "perl", "replace", "rewrite", "regex", "SELECT", "WHERE", "VALUES", "local ",
     "${1", "case ",
 ];
-const PRICE_WORDS: [&str; 12] =
-    ["cost", "price", "pay", "fee", "budget", "spend", "usd", "dollar", "美元", "美金", "价", "费"];
+const PRICE_WORDS: &str =
+    "cost price pay fee budget spend worth revenue expensive usd dollar 美元 美金 价 费 收入";
 
 rules! {
     LONG_BODY: Warning "long-body",
@@ -92,8 +92,12 @@ fn is_own_dollar(markdown: &Markdown, range: &Range<usize>, takes_arguments: boo
     let line = [before, after].concat().to_lowercase();
     let unit = after.trim_start_matches(['/', ' ']);
     let units = ["mo", "per ", "year", "day", "hour", "user", "million", "billion", "月", "年"];
+    let is_amount = |rest: &str| {
+        rest.starts_with(char::is_numeric)
+            || rest.get(2..3).is_some_and(|c| rest.starts_with('$') && c.parse::<u8>().is_ok())
+    };
     let is_price = (unit.len() < after.len() && units.iter().any(|name| unit.starts_with(name)))
-        || after.strip_prefix(['-', '–']).is_some_and(|rest| rest.starts_with(char::is_numeric))
+        || after.strip_prefix(['-', '–']).is_some_and(is_amount)
         || after.starts_with('+')
         || before.ends_with(['~', '≈']);
     if takes_arguments {
@@ -101,7 +105,7 @@ fn is_own_dollar(markdown: &Markdown, range: &Range<usize>, takes_arguments: boo
     }
     let is_about_arguments = line.contains("argument") || line.contains("参数");
     let is_late = markdown.text[range.clone()] > *"$3";
-    let is_money = is_price || is_late || PRICE_WORDS.iter().any(|word| line.contains(word));
+    let is_money = is_price || is_late || PRICE_WORDS.split(' ').any(|word| line.contains(word));
     !is_about_arguments
         && (is_money || before.contains('|') || markdown.block(range.start).is_some_and(is_program))
 }

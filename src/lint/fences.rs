@@ -145,7 +145,9 @@ fn misplaced(subject: &Subject, written: &Written) -> Option<Option<Diagnostic>>
     let is_blank = above.chars().all(crate::host::summary::is_invisible) || above.trim().is_empty();
     let is_telling = |key: &str| matches!(key, "name" | "description") || key.contains(['-', '_']);
     let mut keys = written.fields.iter().map(|field| field.key.to_lowercase());
-    if !keys.any(|key| keys::known(&key).is_some() && (is_blank || is_telling(&key))) {
+    let is_example = above.trim().lines().skip(1).any(|line| line.starts_with("```"));
+    if is_example || !keys.any(|key| keys::known(&key).is_some() && (is_blank || is_telling(&key)))
+    {
         return Some(None);
     }
     let opening = ["---", line_end(text)].concat();

@@ -5,40 +5,27 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::bundle::Bundle;
-use super::diagnostic::{MOST_PER_FILE, and_more, clipped};
+use super::bundle::{Bundle, Bundled};
+use super::diagnostic::{and_more, clipped};
 use super::markdown::Markdown;
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, Safety, workflow};
 
 const LONGEST_PATH: usize = 250;
+/// The last of these findings counts the rest.
+const MOST_IN_BODY: usize = 5;
 /// No more paths than this are looked for on disk, for one file.
 const MOST_LOOKUPS: usize = 500;
 /// What authors write for the skill's own folder.
 const ANCHORS: [&str; 4] = ["${CLAUDE_SKILL_DIR}", "$CLAUDE_SKILL_DIR", "{baseDir}", "$SKILL_DIR"];
 /// Folders that a skill has, and a user's project seldom does.
 const OWN_FOLDERS: [&str; 3] = ["references", "reference", "scripts"];
-/// Words with which a line shows a path, or asks for the file to be made, rather than read.
-const SHOWN: [&str; 17] = [
-    "e.g.",
-    "example:",
-    "examples:",
-    "for example",
-    "such as",
-    "creat",
-    "write ",
-    "save",
-    "output",
-    "generate",
-    "例如",
-    "比如",
-    "示例",
-    "创建",
-    "写入",
-    "保存",
-    "生成",
-];
+const PROJECT_FOLDERS: [&str; 6] = ["src", "docs", "tests", "config", "lib", "agents"];
+/// Words with which a line shows a path, has the file made, or places it in the user's project.
+const SHOWN: &str = "e.g.|example:|examples:|for example|such as|create |creates |write |save |\
+    generate |generates |import |──|repo |repo'|repository|project|例如|比如|示例|创建|写入|保存|生成|\
+    仓库|项目";
 const SAMPLE_NAMES: &str = "foo bar x xx xxx file filename name path url link example my-script";
 
 rules! {
@@ -133,6 +120,7 @@ fn is_placeholder(path: &str) -> bool {
     let stem = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or("");
     path.contains(['{', '<', '$', '*', '[', '…'])
         || ["...", "path/to", "xxx", "XX", "NN", "YYYY", "your-"].iter().any(|m| path.contains(m))
+        || (path.starts_with('.') && !path.starts_with("./") && !path.starts_with(".."))
         || SAMPLE_NAMES.split(' ').any(|name| name == stem)
 }
 
@@ -149,55 +137,74 @@ fn unescaped(path: &str) -> String {
     String::from_utf8_lossy(&bytes).into()
 }
 
-pub(super) fn check(subject: &Subject, bundle: &Bundle) -> Vec<Diagnostic> {
-    let relatives = || bundle.files.iter().map(|bundled| &*bundled.file.relative);
-    let mut folders: FxHashSet<_> =
-        relatives().filter_map(|path| Some(path.split_once('/')?.0)).collect();
-    folders.retain(|folder| !matches!(*folder, "src" | "docs" | "tests" | "config" | "lib"));
-    folders.extend(OWN_FOLDERS);
-    let finder = Finder { subject, bundle, files: relatives().collect() };
-    let markdown = Markdown::new(subject.text);
-    let start = subject.read.body_start;
-    let mut mentions: Vec<_> = links(&markdown).filter(|link| link.range.start >= start).collect();
-    mentions.extend(paths(subject.text, start, &folders));
-    mentions.sort_by_key(|mention| (mention.range.end, mention.range.start));
-    mentions.dedup_by_key(|mention| mention.range.end);
-    let mut found = Vec::from_iter(finder.backslashes(&mentions));
-    found.extend(finder.missing(&subject.found.skill.path, &markdown, mentions));
-    for document in bundle.documents() {
-        let markdown = Markdown::new(&document.text);
-        let mentions = links(&markdown).filter(|link| link.path.ends_with(".md")).collect();
-        found.extend(finder.missing(&document.file.path, &markdown, mentions));
-    }
-    found
-}
-
-struct Finder<'a> {
+/// Looks for the files that one skill's texts speak of.
+pub(super) struct Finder<'a> {
     subject: &'a Subject<'a>,
     bundle: &'a Bundle,
     files: FxHashSet<&'a str>,
 }
 
-impl Finder<'_> {
-    fn exists(&self, from: &Path, path: &str) -> bool {
-        let (found, environment) = (self.subject.found, &self.subject.library.scan.environment);
-        let plugin = found.plugin().map(|plugin| &*plugin.root);
-        let project = found.skill.folder().ancestors().find(|up| up.ends_with(".claude"));
-        let bases =
-            [from.parent(), Some(found.skill.folder()), plugin, project.and_then(Path::parent)];
-        let mut bases = bases.into_iter().flatten().filter(|base| *base != environment.home);
-        self.files.contains(path.trim_start_matches("./"))
-            || bases.any(|base| base.join(path).exists())
+impl<'a> Finder<'a> {
+    pub fn new(subject: &'a Subject, bundle: &'a Bundle) -> Self {
+        let files = bundle.files.iter().map(|bundled| &*bundled.file.relative).collect();
+        Self { subject, bundle, files }
     }
 
-    fn missing(&self, file: &Path, markdown: &Markdown, mentions: Vec<Mention>) -> Vec<Diagnostic> {
+    pub fn check_body(&self) -> Vec<Diagnostic> {
+        let (text, start) = (self.subject.text, self.subject.read.body_start);
+        let own = self.files.iter().filter_map(|path| Some(path.split_once('/')?.0));
+        let folders = own.filter(|folder| !PROJECT_FOLDERS.contains(folder)).chain(OWN_FOLDERS);
+        let markdown = Markdown::new(text);
+        let mut mentions = paths(text, start, &folders.collect());
+        mentions.extend(links(&markdown).filter(|link| link.range.start >= start));
+        mentions.sort_by_key(|mention| (mention.range.start, !mention.is_certain));
+        mentions.dedup_by(|later, earlier| later.range.start < earlier.range.end);
+        let mut found = Vec::from_iter(self.backslashes(&mentions));
+        found.extend(self.missing(
+            &self.subject.found.skill.path,
+            &markdown,
+            &mentions,
+            MOST_IN_BODY,
+        ));
+        found
+    }
+
+    /// A reference is often a copy of other docs, so one finding stands for all its dead links.
+    pub fn check_document(&self, document: &Bundled) -> Vec<Diagnostic> {
+        let markdown = Markdown::new(&document.text);
+        let mentions: Vec<_> = links(&markdown).filter(|link| link.path.ends_with(".md")).collect();
+        self.missing(&document.file.path, &markdown, &mentions, 1)
+    }
+
+    /// Whether `path` leads somewhere from the file, the skill, its plugin or the user's project.
+    fn exists(&self, from: &Path, path: &str, is_certain: bool) -> bool {
+        let (found, environment) = (self.subject.found, &self.subject.library.scan.environment);
+        let folder = found.skill.folder();
+        let project = folder.ancestors().find(|up| up.ends_with(".claude")).and_then(Path::parent);
+        let others = [
+            from.parent().filter(|own| *own != folder),
+            found.plugin().map(|plugin| &*plugin.root),
+            project.filter(|project| *project != environment.home),
+            environment.repository.as_deref().filter(|_| !is_certain),
+        ];
+        self.files.contains(path.trim_start_matches("./"))
+            || others.into_iter().flatten().chain([folder]).any(|base| base.join(path).exists())
+    }
+
+    fn missing(
+        &self,
+        file: &Path,
+        markdown: &Markdown,
+        mentions: &[Mention],
+        most: usize,
+    ) -> Vec<Diagnostic> {
         let is_shown = |mention: &Mention| {
             let before = markdown.around(&mention.range).0.to_lowercase();
             let is_sample = |block: &str| {
                 let language = block.lines().next().unwrap_or("").trim_matches(['`', '~', ' ']);
                 !matches!(language, "" | "bash" | "sh" | "shell" | "zsh" | "powershell")
             };
-            SHOWN.iter().any(|word| before.contains(word))
+            SHOWN.split('|').any(|word| before.contains(word))
                 || markdown.block(mention.range.start).is_some_and(is_sample)
         };
         let mut seen = FxHashSet::default();
@@ -212,10 +219,8 @@ impl Finder<'_> {
             .map(|mention| {
                 (mention, unescaped(&mention.path.replace("\\_", "_").replace('\\', "/")))
             })
-            .filter(|(_, path)| !self.exists(file, path))
+            .filter(|(mention, path)| !self.exists(file, path, mention.is_certain))
             .collect();
-        // In a reference, which is often a copy of other docs, one finding stands for all.
-        let most = if file == self.subject.found.skill.path { MOST_PER_FILE } else { 1 };
         let found = missing.iter().take(most).enumerate().map(|(number, (mention, path))| {
             let more = and_more(if number + 1 == most { missing.len() - number } else { 1 });
             let message = format!("{}{more} leads nowhere", clipped(mention.path));

@@ -8,8 +8,8 @@ use crate::text::{line_end, lines_at};
 
 /// After one of these words a sentence goes on, so a ` # ` there opens no comment.
 const OPEN_ENDINGS: &str = "a an the with by of to in on for from and or as use uses using like \
-    via issue issues ticket order invoice pr channel leading";
-const CHINESE_OPEN_ENDINGS: [char; 9] = ['用', '以', '的', '带', '把', '将', '和', '或', '在'];
+    via issue issues ticket order invoice pr bug step number item channel leading";
+const CHINESE_OPEN_ENDINGS: &str = "用 以 的 带 把 将 和 或 在 问题 编号";
 /// Words that speak of the `#` before them.
 const NAMES_OF_THE_MARK: [&str; 9] =
     ["symbol", "sign", "character", "heading", "prefix", "号", "符", "开头", "标签"];
@@ -58,6 +58,13 @@ impl Lone {
         !self.text[self.field.value.clone()].contains('\n')
     }
 
+    /// Whether it is a list or a map in brackets, under a key that may hold one.
+    pub fn is_flow(&self) -> bool {
+        !keys::is_prose(self.key())
+            && self.source().starts_with(['[', '{'])
+            && self.source().ends_with([']', '}'])
+    }
+
     pub fn starts_below(&self) -> bool {
         let first_line = self.text[self.field.value.clone()].lines().next().unwrap_or("");
         first_line.trim().is_empty() || first_line.starts_with('#')
@@ -85,6 +92,9 @@ impl Lone {
         let parsed = self.field.parsed(&self.text);
         if parsed.is_none() && source.starts_with(['"', '\'']) {
             return Some(without_broken_quotes(&folded(source)));
+        }
+        if parsed.is_none() && self.is_one_line() {
+            return Some(source.to_owned());
         }
         if source.starts_with('"') && has_drive_path(source) {
             return Some(without_broken_quotes(&folded(source)));
@@ -132,13 +142,12 @@ impl Lone {
         let last_word = before.rsplit(' ').next().unwrap_or("").to_lowercase();
         let is_finished = before.is_empty() || before.ends_with(['.', '。', '!', '！']);
         let goes_on = OPEN_ENDINGS.split(' ').any(|word| word == last_word)
-            || (before.ends_with(CHINESE_OPEN_ENDINGS) && !before.ends_with("使用"))
+            || (CHINESE_OPEN_ENDINGS.split(' ').any(|word| before.ends_with(word))
+                && !before.ends_with("时使用"))
             || before.ends_with([',', '，', '(', '、'])
             || NAMES_OF_THE_MARK.iter().any(|name| rest.trim_start().starts_with(name));
-        let is_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-        keys::is_prose(self.key())
-            && !is_finished
-            && (is_number(rest) || (self.gap() == 1 && (goes_on || is_number(rest.trim_start()))))
+        let is_number = rest.starts_with(|c: char| c.is_ascii_digit());
+        keys::is_prose(self.key()) && !is_finished && (is_number || (self.gap() == 1 && goes_on))
     }
 
     /// Its lines, spelled so that every client reads `value`.

@@ -22,6 +22,8 @@ mod secrets;
 mod spec;
 mod subject;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod trust;
 mod values;
 mod wording;
@@ -123,9 +125,10 @@ fn check_skill(
     }
     if has_text(subject) && bundle::is_bundling(subject) {
         found.extend(bundle.check_gaps(subject));
-        found.extend(links::check(subject, bundle));
+        let finder = links::Finder::new(subject, bundle);
+        found.extend(finder.check_body());
         found.extend(workflow::check(subject, bundle));
-        found.extend(references::check(subject, bundle));
+        found.extend(references::check(subject, bundle, &finder));
     }
     found
 }

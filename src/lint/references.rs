@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::bundle::{Bundle, Bundled};
 use super::diagnostic::MOST_PER_FILE;
+use super::links::Finder;
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, workflow};
@@ -17,8 +18,8 @@ const LONG_LINES: usize = 300;
 const CONTENTS_WORDS: [&str; 9] =
     ["contents", "toc", "index", "in this", "navigation", "目录", "目錄", "索引", "导航"];
 /// Files and folders that are for people or for tools, not for Claude to read.
-const NOT_REFERENCES: &str = "readme license licence changelog changes contributing notice \
-    security code_of_conduct agents claude skill evals eval tests test assets templates examples";
+const NOT_REFERENCES: &str = "readme license licence changelog changes history contributing notice \
+    skill evals eval tests test assets templates examples";
 /// Looking for a file's bare name reads SKILL.md again, so it is done for this many at most.
 const MOST_SEARCHES: usize = 100;
 
@@ -55,22 +56,27 @@ enum Reach {
 fn is_reference(document: &Bundled) -> bool {
     let path = document.file.relative.to_lowercase();
     let is_other = |part: &str| {
-        let stem = part.split('.').next().unwrap_or("");
-        stem.is_empty()
-            || stem.starts_with("readme")
-            || NOT_REFERENCES.split(' ').any(|n| n == stem)
+        let word = part.split(['.', '-', '_']).next().unwrap_or("");
+        word.is_empty() || NOT_REFERENCES.split(' ').any(|other| other == word)
     };
     !path.split('/').any(is_other) && !workflow::is_step(&path)
 }
 
-pub(super) fn check(subject: &Subject, bundle: &Bundle) -> Vec<Diagnostic> {
+/// Whether it is named as a repository's papers are, such as BENCHMARK.md beside SKILL.md.
+fn is_paper(document: &Bundled) -> bool {
+    let path = &document.file.relative;
+    let is_shouted = path.bytes().take(4).all(|byte| byte.is_ascii_uppercase());
+    is_shouted && !path.contains('/') && !path.starts_with("REFERENCE")
+}
+
+pub(super) fn check(subject: &Subject, bundle: &Bundle, finder: &Finder) -> Vec<Diagnostic> {
     let documents: Vec<_> = bundle.documents().collect();
     let reach = reach(subject, &documents);
     let (mut found, mut unlinked, mut gateways) = (Vec::new(), 0, Vec::new());
     for (document, reach) in documents.iter().zip(reach) {
         let is_reference = is_reference(document);
         match reach {
-            Reach::Never if is_reference && unlinked < MOST_PER_FILE => {
+            Reach::Never if is_reference && !is_paper(document) && unlinked < MOST_PER_FILE => {
                 unlinked += 1;
                 let (message, mend) =
                     ("nothing leads to this file", "say in SKILL.md when to read it, or remove it");
@@ -82,7 +88,14 @@ pub(super) fn check(subject: &Subject, bundle: &Bundle) -> Vec<Diagnostic> {
                 ));
             }
             Reach::Never => {}
-            _ => found.extend(size(subject, document, is_reference)),
+            _ => {
+                found.extend(size(subject, document, is_reference));
+                let path = &document.file.relative;
+                // A template's links are for the document that is made from it.
+                if workflow::is_step(path) || (is_reference && !path.contains("template")) {
+                    found.extend(finder.check_document(document));
+                }
+            }
         }
         if let (Reach::Through(gateway), true) = (reach, is_reference) {
             gateways.push((gateway, &document.file));

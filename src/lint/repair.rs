@@ -11,6 +11,8 @@ use crate::text::lines_at;
 pub(super) enum Cause {
     FullWidthColon,
     NoSpace,
+    /// Either of those two, on a line that may as well go on with the sentence above.
+    DoubtfulColon,
     Tab,
     IndentedKey,
     Dashes,
@@ -32,6 +34,9 @@ impl Cause {
         match self {
             Self::FullWidthColon => ("the colon is a full-width one", "type `: ` in its place"),
             Self::NoSpace => ("no plain space follows the colon", "put a space after the colon"),
+            Self::DoubtfulColon => {
+                ("no `: ` follows this key", "type that, or indent the line if it is no key")
+            }
             Self::Tab => ("the line is indented with a tab", "indent it with spaces"),
             Self::IndentedKey => ("this key is indented", "start it at the margin"),
             Self::Dashes => ("it holds `---`", "use fewer hyphens, or a dash"),
@@ -134,23 +139,25 @@ fn slips(text: &str, written: &Written) -> Vec<Fault> {
             slip(Cause::Tab, 0..indent, &line[..indent].replace('\t', "  "));
         }
         let is_word = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);
-        let is_key = opened.is_some()
-            || (is_swallowed && indent > 0)
-            || (indent == 0 && key.starts_with(char::is_alphabetic) && {
-                let is_in_prose = owner.is_some_and(|field| keys::is_prose(&field.key));
-                key.chars().all(|c| is_word(c) || (!is_in_prose && c.is_alphabetic()))
-            });
-        let Some(mark) = colon.chars().next().filter(|_| is_key && !key.is_empty()) else {
+        let is_sure = opened.is_some() || (is_swallowed && indent > 0);
+        let is_in_prose = owner.is_some_and(|field| keys::is_prose(&field.key));
+        let is_likely = indent == 0
+            && key.starts_with(char::is_alphabetic)
+            && key.chars().all(|c| is_word(c) || (!is_in_prose && c.is_alphabetic()));
+        let Some(mark) = colon.chars().next().filter(|_| (is_sure || is_likely) && !key.is_empty())
+        else {
             continue;
         };
         let after = &colon[mark.len_utf8()..];
         let gap = line.len() - colon.len()..line.len() - after.trim_start_matches(is_space).len();
-        let proper = if after.trim().is_empty() { ":" } else { ": " };
-        if mark == '：' {
-            slip(Cause::FullWidthColon, gap, proper);
-        } else if !after.is_empty() && !after.starts_with([' ', '/']) {
-            slip(Cause::NoSpace, gap, proper);
-        }
+        let cause = match mark {
+            ':' if after.is_empty() || after.starts_with([' ', '\t']) => continue,
+            _ if after.starts_with("//") => continue,
+            _ if !is_sure && is_in_prose => Cause::DoubtfulColon,
+            ':' => Cause::NoSpace,
+            _ => Cause::FullWidthColon,
+        };
+        slip(cause, gap, if after.trim().is_empty() { ":" } else { ": " });
     }
     slips
 }
@@ -163,6 +170,9 @@ fn broken_fields(text: &str, written: &Written) -> Vec<Fault> {
         let lone = Lone::new(lines)?;
         let cause = cause_of(&lone, yaml)?;
         let replacement = match lone.meant() {
+            _ if cause == Cause::Unindented && lone.is_flow() => {
+                Some(lines.split_inclusive('\n').collect::<Vec<_>>().join("  "))
+            }
             // Folding a stray line into a name or a flag would spoil a good value.
             Some(_) if cause == Cause::Unindented && !takes_sentences(lone.key()) => None,
             Some(meant) => lone.respelled(&meant),

@@ -83,7 +83,8 @@ fn name(subject: &Subject) -> Option<Diagnostic> {
     let found = subject.found;
     let (path, is_loose) = (&found.skill.path, found.obstacle == Some(Obstacle::LooseFile));
     // A plugin's own folder is named by its installer, and a loose file's will be named after it.
-    let is_named_by_folder = !(is_loose && path.ends_with(crate::skill::FILE_NAME))
+    let is_renamed = is_loose || found.obstacle == Some(Obstacle::WrongFileName);
+    let is_named_by_folder = is_renamed != path.ends_with(crate::skill::FILE_NAME)
         && found.plugin().is_none_or(|plugin| plugin.root != found.skill.folder());
     let folder = if is_loose { path.file_stem() } else { found.skill.folder().file_name() };
     let folder = folder.unwrap_or_default().to_string_lossy();

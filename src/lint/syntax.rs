@@ -6,8 +6,10 @@ use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, Fix, Rule, Safety};
 use crate::skill::written::{Field, Written};
-use crate::skill::{Frontmatter, Reading, YamlError, keys};
+use crate::skill::{Frontmatter, Reading, Value, YamlError, keys};
 use crate::text::lines_at;
+
+const TITLE: &str = "spell the frontmatter as valid YAML";
 
 rules! {
     BROKEN_YAML: Error "broken-yaml",
@@ -97,29 +99,31 @@ fn repaired(subject: &Subject, written: &Written) -> Option<Repair> {
     subject.is_editable().then(|| repair(subject.text, written))
 }
 
-/// The fix that makes the whole frontmatter YAML.
+/// The fix that ends the second try, and with it the misreading of a comment as part of a value.
 pub(super) fn whole_fix(subject: &Subject, written: &Written) -> Option<Fix> {
-    fix(subject, repaired(subject, written))
+    subject.rewrite(TITLE, Safety::Unsafe, repaired(subject, written)?.mended?)
 }
 
 fn fix(subject: &Subject, repair: Option<Repair>) -> Option<Fix> {
-    let Repair { mended, is_guess, faults } = repair?;
-    let mended = mended?;
-    let is_lenient = matches!(subject.read.reading, Reading::Lenient(_));
-    let is_guess = match is_lenient && subject.read.range.end >= subject.written.as_ref()?.yaml.end
-    {
-        true => {
-            faults.iter().any(|fault| fault.cause == Cause::Bracket)
-                || !reads_alike(subject.read, &Frontmatter::read(&mended))
-        }
-        false => is_guess,
-    };
-    subject.rewrite("spell the frontmatter as valid YAML", Safety::unless_guess(is_guess), mended)
+    let Repair { mended, is_guess, .. } = repair?;
+    subject.rewrite(TITLE, Safety::unless_guess(is_guess), mended?)
+}
+
+/// The fix for a file that Claude Code reads, which must then read just the same.
+fn neutral_fix(subject: &Subject, repair: Option<Repair>) -> Option<Fix> {
+    let Repair { mended, faults, .. } = repair?;
+    let mended = mended.filter(|mended| reads_alike(subject.read, &Frontmatter::read(mended)))?;
+    // Quoting keeps what is read today, but a list was perhaps meant.
+    let is_guess = faults.iter().any(|fault| fault.cause == Cause::Bracket);
+    subject.rewrite(TITLE, Safety::unless_guess(is_guess), mended)
 }
 
 fn reads_alike(before: &Frontmatter, after: &Frontmatter) -> bool {
     let mut keys = before.fields.members().iter().chain(after.fields.members());
-    keys.all(|(key, _)| before.get(key) == after.get(key))
+    keys.all(|(key, _)| match (before.get(key), after.get(key)) {
+        (Some(Value::Text(before)), Some(Value::Text(after))) => before.trim() == after.trim(),
+        (before, after) => before == after,
+    })
 }
 
 /// A finding for each cause that can be named, or else one with the parser's words.
@@ -137,7 +141,8 @@ fn report(
         faults.retain(|(cause, _)| *cause != Cause::Hash);
     }
     faults.dedup_by_key(|(cause, _)| *cause);
-    let fix = fix(subject, repair);
+    let fix =
+        if *rule == LENIENT_YAML { neutral_fix(subject, repair) } else { fix(subject, repair) };
     let mut found: Vec<_> = (faults.into_iter().take(MOST_PER_FILE))
         .map(|(cause, range)| {
             let (cause, mend) = cause.words();

@@ -51,22 +51,9 @@ const VAGUE_NAMES: &str = "helper helpers util utils utility utilities tool tool
 const OCCASION_WORDS: &str = "when whenever if trigger triggers triggered triggering activate \
     activates activated invoke invoked proactively asks asked mentions wants requests before after \
     during while keywords";
-const OCCASION_PHRASES: [&str; 14] = [
-    "use for",
-    "use to",
-    "use this",
-    "use it",
-    "use on",
-    "use in",
-    "use at",
-    "use as",
-    "use only",
-    "used for",
-    "useful for",
-    "ideal for",
-    "best for",
-    "applies to",
-];
+const OCCASION_PHRASES: &str = "use for|use to|use this|use it|use on|use in|use at|use as|use only|\
+    use with|used for|useful for|ideal for|best for|applies to|load for|load this|entry point for|\
+    via /|via the /";
 const CHINESE_OCCASIONS: [&str; 22] = [
     "当",
     "當",
@@ -188,7 +175,7 @@ fn lacks_occasion(description: &str) -> bool {
     let is_judged = lower.chars().filter(is_foreign).count() < 3
         && (lower.contains(is_han) || lower.len() < 60 || is_english());
     let is_said = words(&lower).any(|word| is_among(OCCASION_WORDS, word))
-        || OCCASION_PHRASES.iter().any(|phrase| lower.contains(phrase))
+        || OCCASION_PHRASES.split('|').any(|phrase| lower.contains(phrase))
         || lower.matches(['"', '“', '”', '「', '」']).count() >= 4;
     let is_said_in_chinese = || {
         let plain =

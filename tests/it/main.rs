@@ -7,6 +7,7 @@ mod bad_input;
 mod commands;
 mod editing;
 mod history;
+mod lint;
 mod live;
 mod recorded;
 mod tui;

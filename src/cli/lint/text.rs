@@ -15,7 +15,12 @@ use crate::text::{counted, thousands};
 /// A large library loses hundreds of descriptions for one cause, which this many show well enough.
 const MOST_DROPPED: usize = 5;
 
-pub fn report(library: &Library, all: &[Diagnostic], out: &mut Output) -> Result<()> {
+pub fn report(
+    library: &Library,
+    all: &[Diagnostic],
+    level: Severity,
+    out: &mut Output,
+) -> Result<()> {
     let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
         || !std::io::stdout().is_terminal();
     let painted = |severity, text: &str| match severity {
@@ -51,7 +56,7 @@ pub fn report(library: &Library, all: &[Diagnostic], out: &mut Output) -> Result
             "{more} more are dropped for budget; `skilltui budget` lists them\n"
         ))?;
     }
-    out.line(summary(library, all))
+    out.line(summary(library, all, level))
 }
 
 fn fix_of(library: &Library, found: &Diagnostic) -> Option<Safety> {
@@ -66,7 +71,7 @@ fn flag(safety: Safety) -> &'static str {
     }
 }
 
-fn summary(library: &Library, all: &[Diagnostic]) -> String {
+fn summary(library: &Library, all: &[Diagnostic], level: Severity) -> String {
     let skills = match lint::checked_entries(library).count() {
         0 if all.is_empty() => return "found no skills to check".into(),
         count => counted(count, "skill"),
@@ -75,8 +80,12 @@ fn summary(library: &Library, all: &[Diagnostic]) -> String {
         let count = all.iter().filter(|found| found.severity() == *severity).count();
         (count > 0).then(|| counted(count, severity.label()))
     });
-    let counts =
-        if all.is_empty() { "no problems".into() } else { Vec::from_iter(counts).join(", ") };
+    let counts = match level {
+        _ if !all.is_empty() => Vec::from_iter(counts).join(", "),
+        Severity::Error => "no errors".into(),
+        Severity::Warning => "no errors or warnings".into(),
+        Severity::Hint => "no problems".into(),
+    };
     let fixes: Vec<_> = all.iter().filter_map(|found| fix_of(library, found)).collect();
     let offers = [Safety::Safe, Safety::Unsafe].into_iter().filter(|most| fixes.contains(most));
     let offers = offers.map(|most| {
