@@ -10,8 +10,9 @@ use super::History;
 use crate::host::transcripts::By;
 use crate::tester::{Prompt, Tester, Verdict};
 
-/// Only this many of the newest prompts are put to the estimate.
+/// Only the newest prompts are put to the estimate, up to this many and this much text.
 const REPLAYED: usize = 2_000;
+const REPLAYED_BYTES: usize = 1_000_000;
 /// From this score on, the estimate is confident.
 const CONFIDENT: f32 = 0.7;
 
@@ -85,6 +86,11 @@ impl Replay {
 
         prompts.retain(|&turn| turns[turn].is_answered);
         prompts.truncate(REPLAYED);
+        let mut bytes = 0;
+        prompts.retain(|&turn| {
+            bytes += turns[turn].text.len();
+            bytes <= REPLAYED_BYTES
+        });
         if !prompts.is_empty() {
             // Built first: a worker that waits for an index must not be the one that could build it.
             tester.warm();

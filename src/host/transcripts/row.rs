@@ -13,6 +13,9 @@ use serde_json::value::RawValue;
 
 use super::listing::SentListing;
 
+/// Of a longer prompt, only this many bytes are kept.
+const PROMPT_LIMIT: usize = 4000;
+
 /// Claude Code writes these in the user's name.
 const NOT_TYPED: [&str; 7] = [
     "<local-command-",
@@ -30,14 +33,14 @@ pub enum Event {
     Prompt {
         id: Option<u64>,
         at: Option<SystemTime>,
-        text: String,
+        text: Kept,
     },
     /// `/name arguments`. The name may also be a built-in command's, or no command's.
     Typed {
         id: Option<u64>,
         at: Option<SystemTime>,
         name: String,
-        text: String,
+        text: Kept,
     },
     /// A skill's body was sent.
     Loaded,
@@ -52,6 +55,21 @@ pub enum Event {
     /// The tool call with this id failed.
     Failed(u64),
     Listed(Vec<String>),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Kept {
+    pub text: String,
+    pub is_cut: bool,
+}
+
+impl Kept {
+    fn of(text: &str) -> Self {
+        Self {
+            text: text[..text.floor_char_boundary(PROMPT_LIMIT)].into(),
+            is_cut: text.len() > PROMPT_LIMIT,
+        }
+    }
 }
 
 pub enum Unread {
@@ -230,7 +248,7 @@ impl<'a> Row<'a> {
                 text.starts_with("Base directory for this skill:").then_some(Event::Loaded),
             );
         } else if let Some((name, arguments)) = command(&text) {
-            let text = format!("/{name} {arguments}").trim_end().into();
+            let text = Kept::of(format!("/{name} {arguments}").trim_end());
             events.push(Event::Typed {
                 id: hash(self.uuid),
                 at: self.at(),
@@ -238,7 +256,11 @@ impl<'a> Row<'a> {
                 text,
             });
         } else if !text.trim().is_empty() {
-            events.push(Event::Prompt { id: hash(self.uuid), at: self.at(), text: text.into() });
+            events.push(Event::Prompt {
+                id: hash(self.uuid),
+                at: self.at(),
+                text: Kept::of(&text),
+            });
         }
     }
 

@@ -7,13 +7,11 @@ use std::time::SystemTime;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Part;
-use super::row::Event;
+use super::row::{Event, Kept};
 use super::{By, Session, Skipped, Transcripts, Turn, Use};
 
-/// Of a longer prompt, only this many bytes are kept.
-const PROMPT_LIMIT: usize = 4000;
 /// The memory that kept prompts may take, with an allowance for each one's bookkeeping.
-const PROMPT_MEMORY: usize = 24 << 20;
+const PROMPT_MEMORY: usize = 12 << 20;
 const TURN_OVERHEAD: usize = 128;
 
 #[derive(Default)]
@@ -95,7 +93,13 @@ impl Collector {
         }
     }
 
-    fn open_turn(&mut self, id: Option<u64>, at: SystemTime, mut text: String, is_command: bool) {
+    fn open_turn(
+        &mut self,
+        id: Option<u64>,
+        at: SystemTime,
+        Kept { text, is_cut }: Kept,
+        is_command: bool,
+    ) {
         self.file.typed = None;
         self.file.turn = id.and_then(|id| self.turn_by_id.get(&id).copied());
         if self.file.turn.is_some() {
@@ -103,10 +107,6 @@ impl Collector {
         }
         self.all.prompts += 1;
         self.cover(at);
-        let is_cut = text.len() > PROMPT_LIMIT;
-        if is_cut {
-            text = text[..text.floor_char_boundary(PROMPT_LIMIT)].into();
-        }
         self.prompt_memory += text.len() + TURN_OVERHEAD;
         if self.prompt_memory <= PROMPT_MEMORY {
             let (position, session) = (self.all.turns.len(), self.all.sessions.len() - 1);
