@@ -97,13 +97,18 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
 
 /// One page, with a section for each command.
 fn manual(out: &mut Output) -> Result<Ending> {
-    let program = Arguments::command();
+    let mut program = Arguments::command().disable_help_subcommand(true);
+    program.build();
     clap_mangen::Man::new(program.clone()).render(out)?;
-    for command in
-        program.get_subcommands().filter(|command| command.get_arguments().next().is_some())
-    {
+    for command in program.get_subcommands() {
         let name = command.get_name();
-        let page = clap_mangen::Man::new(command.clone().bin_name(format!("skilltui {name}")));
+        // The options that every command shares stand once, above.
+        let own = command.clone().mut_args(|argument| {
+            let is_hidden =
+                argument.is_hide_set() || argument.is_global_set() || argument.get_id() == "help";
+            argument.hide(is_hidden)
+        });
+        let page = clap_mangen::Man::new(own.bin_name(format!("skilltui {name}")));
         let mut sections = Vec::new();
         page.render_synopsis_section(&mut sections)?;
         page.render_description_section(&mut sections)?;

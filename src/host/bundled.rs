@@ -38,15 +38,15 @@ pub(super) fn load(environment: &Environment, settings: &Settings) -> Vec<Bundle
         .find_map(|sent| learn(&sent, environment));
     let mut bundled =
         learned.unwrap_or_else(|| release::BUNDLED.iter().map(Bundled::shipped).collect());
-    bundled.retain(|bundled| is_on(&bundled.name, settings));
+    bundled.retain(|bundled| is_on(&bundled.name, settings, environment));
     bundled
 }
 
-fn is_on(name: &str, settings: &Settings) -> bool {
+fn is_on(name: &str, settings: &Settings, environment: &Environment) -> bool {
     let (plugin_skill, plugin) = release::BUNDLED_PLUGIN;
     match name == plugin_skill {
         true => settings.plugin_switch(plugin) != Some(false),
-        false => !settings.disables_bundled_skills(),
+        false => !settings.disables_bundled_skills(environment),
     }
 }
 
@@ -86,7 +86,10 @@ fn learn(sent: &SentListing, environment: &Environment) -> Option<Vec<Bundled>> 
         let was_sent = || sent.lines.iter().any(|line| line.name == *name);
         match bundled.iter_mut().find(|bundled| bundled.name == *name) {
             Some(bare) if bare.text.is_none() => *bare = Bundled::shipped(known),
-            None if was_sent() || settings.switch(name).is_some() || !is_on(name, &settings) => {
+            None if was_sent()
+                || settings.switch(name).is_some()
+                || !is_on(name, &settings, &there) =>
+            {
                 let later =
                     bundled.iter().position(|bundled| rank(&bundled.name) > Some(known_rank));
                 bundled.insert(later.unwrap_or(bundled.len()), Bundled::shipped(known));

@@ -55,6 +55,8 @@ pub enum Obstacle {
     PluginUntrusted,
     /// The plugin is on but does not load, for this reason.
     PluginBroken(String),
+    /// It is a link out of an installed plugin's folder.
+    LeavesPlugin,
     /// The plugin's marketplace entry picks other skills.
     NotPicked,
 }
@@ -155,7 +157,7 @@ impl Found {
         Self {
             obstacle: match &skill.content {
                 Content::Unreadable(cause) => Some(Obstacle::Unreadable(cause.clone())),
-                _ => name_fault(&name).map(Obstacle::BadName),
+                _ => name_fault(&name, kind).map(Obstacle::BadName),
             },
             condition: Condition::of(frontmatter, None).filter(|_| heeds_paths),
             summary: summary::of(
@@ -228,14 +230,14 @@ impl Found {
     }
 }
 
-fn name_fault(name: &str) -> Option<&'static str> {
+fn name_fault(name: &str, kind: Kind) -> Option<&'static str> {
     let is_odd = |c: char| {
         matches!(c, '<' | '>') || summary::is_invisible(c) || (c.is_whitespace() && c != ' ')
     };
     if name.contains(is_odd) || name.trim() != name {
         Some("its name has an angle bracket, an invisible character or a stray space")
     } else {
-        release::is_reserved_folder(name)
+        (kind == Kind::Skill && release::is_reserved_folder(name))
             .then_some("Claude Code keeps that name for skills synced from claude.ai")
     }
 }
@@ -258,9 +260,14 @@ impl Status {
         matches!(self, Self::Listed | Self::Dropped | Self::NameOnly)
     }
 
+    /// Whether Claude Code reads it, even if another has its name.
+    pub(super) fn is_read(&self) -> bool {
+        !matches!(self, Self::NotLoaded(_) | Self::Duplicate { .. })
+    }
+
     /// Whether Claude Code holds it under its name, even if hidden or switched off.
     pub fn is_loaded(&self) -> bool {
-        !matches!(self, Self::NotLoaded(_) | Self::Duplicate { .. } | Self::Shadowed { .. })
+        self.is_read() && !matches!(self, Self::Shadowed { .. })
     }
 
     /// Its name in the list and in JSON.

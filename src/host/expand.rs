@@ -35,12 +35,13 @@ impl Library {
     /// The entry that `/name` loads.
     pub fn called(&self, name: &str) -> Result<usize, Refusal> {
         let is_present = |index: &usize| {
-            self.entries[*index].status.is_loaded() && self.entries[*index].condition.is_none()
+            self.entries[*index].status.is_read() && self.entries[*index].condition.is_none()
         };
         let present = || (0..self.entries.len()).filter(is_present);
         let has_alias = |index: &usize| {
             let entry = &self.entries[*index];
-            let bare = entry.plugin().and_then(|_| entry.skill.frontmatter.text("name"));
+            let has_name_field = entry.kind == Kind::Skill || entry.plugin().is_some();
+            let bare = entry.skill.frontmatter.text("name").filter(|_| has_name_field);
             entry.alias.as_deref() == Some(name)
                 || (bare.as_deref() == Some(name) && !super::release::is_built_in_command(name))
         };

@@ -252,7 +252,7 @@ fn collect_commands(
             Some(([prefix, file.name.strip_suffix(".md")?].concat(), Kind::Command, file.path))
         })),
     }
-    for child in folders.iter().filter(|child| !files::is_tooling(&child.name)) {
+    for child in folders.iter().filter(|child| child.name != "node_modules") {
         let name = [prefix, &child.name].concat();
         collect_commands(&child.path, (&name, &format!("{name}:")), seen, files);
     }

@@ -45,7 +45,8 @@ pub struct Listing {
 }
 
 pub(super) fn width(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.width() }
+    // Claude Code counts both letters of Arabic's lam-alef ligature.
+    if text.is_ascii() { text.len() } else { text.split_inclusive('\u{644}').map(str::width).sum() }
 }
 
 impl Listing {

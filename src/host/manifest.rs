@@ -91,6 +91,7 @@ impl Discovery {
             Ok(Some(_)) if entry["strict"] == false && names_parts => {
                 Some("its marketplace entry is not strict, and names components too".into())
             }
+            Ok(None) if file.exists() => Some("it is empty".into()),
             Ok(manifest) => manifest.as_ref().and_then(fault),
         };
         if let (Some(cause), None) = (fault, &obstacle) {
@@ -159,8 +160,15 @@ impl Discovery {
             lost.into_iter().for_each(|message| self.notice(Subject::Plugin, source, message));
             self.places.extend([root.join("skills"), root.join(".claude-plugin")]);
         }
+        let real_root = real(&root);
         let block = |found: Found| match &obstacle {
             Some(obstacle) => found.blocked(obstacle.clone()),
+            None if is_cached
+                && !found.real_path.starts_with(&real_root)
+                && found.real_path.exists() =>
+            {
+                found.blocked(Obstacle::LeavesPlugin)
+            }
             None => found,
         };
         self.plugin_commands.extend(commands.into_iter().map(block));

@@ -49,10 +49,7 @@ impl Discovery {
             let installs = installed[id]
                 .as_array()
                 .map_or(std::slice::from_ref(&installed[id]), Vec::as_slice);
-            let install = installs
-                .iter()
-                .filter(|install| applies(install, environment))
-                .max_by_key(|install| install["projectPath"].is_string());
+            let install = installs.iter().find(|install| applies(install, environment));
             let is_local = known[shop]["source"]["source"] == "directory";
             let in_place = match (location, &*marketplace, entry) {
                 (Some(root), Ok(marketplace), Some(entry)) if is_local => {
@@ -74,7 +71,9 @@ impl Discovery {
                 Ok(_) if is_cached && install.is_none() => {
                     broken("it is installed for another project".into())
                 }
-                Ok(_) => None,
+                Ok(_) => missing_dependency(&root, entry, shop, settings).and_then(|id| {
+                    broken(format!("it needs the plugin {id}, which is not enabled"))
+                }),
             };
             if obstacle.is_none() && !root.is_dir() {
                 self.notice(
@@ -113,6 +112,26 @@ impl Discovery {
             self.add_plugin(Offer { root, id, entry: &Value::Null, is_cached: false, obstacle });
         }
     }
+}
+
+fn missing_dependency(
+    root: &Path,
+    entry: Option<&Value>,
+    shop: &str,
+    settings: &Settings,
+) -> Option<String> {
+    let manifest: Option<Value> = read_json(&root.join(PLUGIN_FILE)).ok().flatten();
+    let needs =
+        manifest.iter().chain(entry).flat_map(|value| value["dependencies"].as_array()).flatten();
+    let mut ids = needs.filter_map(|need| {
+        let name = need.as_str().or(need["name"].as_str())?;
+        Some(if name.contains('@') {
+            name.into()
+        } else {
+            format!("{name}@{}", need["marketplace"].as_str().unwrap_or(shop))
+        })
+    });
+    ids.find(|id| settings.plugin_switch(id) != Some(true))
 }
 
 /// Whether an installation is the user's, or this project's.

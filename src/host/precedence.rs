@@ -52,12 +52,17 @@ pub fn resolve(
     let mut aliases: FxHashSet<&str> = bundled.iter().map(|bundled| &*bundled.name).collect();
     let entries = found.iter().zip(statuses).map(|(found, status)| {
         let alias = found.wanted_alias.as_deref().filter(|alias| {
-            status.is_loaded()
+            status.is_read()
+                && found.condition.is_none()
                 && !loaded.contains_key(alias)
                 && !release::is_built_in_command(alias)
                 && aliases.insert(alias)
         });
-        Entry { found: found.clone(), alias: alias.map(str::to_owned), status }
+        Entry {
+            found: found.clone(),
+            alias: alias.filter(|_| status.is_loaded()).map(str::to_owned),
+            status,
+        }
     });
     entries.collect()
 }

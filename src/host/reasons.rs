@@ -138,6 +138,10 @@ fn obstacle_reason(entry: &Entry, obstacle: &Obstacle) -> Reason {
             format!("the plugin {plugin} does not load: {cause}"),
             "mend the plugin, or install it again",
         ),
+        Obstacle::LeavesPlugin => reason(
+            "it is a link that leads out of its plugin",
+            "put the skill itself in the plugin",
+        ),
         Obstacle::NotPicked => reason(
             "the marketplace entry picks other skills",
             "add its folder to \"skills\" in the plugin's marketplace entry",

@@ -28,7 +28,7 @@ pub(super) struct Values {
     enabled_plugins: Map<String, Value>,
     skill_overrides: HashMap<String, Switch>,
     skill_listing_budget_fraction: Option<f64>,
-    skill_listing_max_desc_chars: Option<std::num::NonZeroUsize>,
+    skill_listing_max_desc_chars: Option<f64>,
     disable_bundled_skills: Option<bool>,
     disable_skill_shell_execution: Option<bool>,
 }
@@ -66,17 +66,36 @@ pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, S
     }
 }
 
+type Fits = fn(&Value) -> bool;
+
+/// The keys that shape the listing, and the other common ones, by the values that they take.
+const TYPES: &[(&str, &str, Fits)] = &[
+    ("model apiKeyHelper outputStyle language", "a string", Value::is_string),
+    ("env permissions enabledPlugins skillOverrides", "an object", Value::is_object),
+    ("permissions/allow permissions/deny permissions/ask", "a list", Value::is_array),
+    ("disableBundledSkills disableSkillShellExecution", "true or false", Value::is_boolean),
+    ("cleanupPeriodDays", "a number", Value::is_number),
+    ("skillListingMaxDescChars", "a whole number above 0", |value| {
+        value.as_f64().is_some_and(|n| n >= 1.0 && n.fract() == 0.0)
+    }),
+    ("skillListingBudgetFraction", "above 0 and at most 1", |value| {
+        value.as_f64().is_some_and(|share| share > 0.0 && share <= 1.0)
+    }),
+];
+
 /// One bad value makes Claude Code ignore the whole file.
 pub(super) fn read_values(path: &Path) -> Result<Option<Values>, String> {
-    let values = read_json::<Map<String, Value>>(path)?;
-    let values = values.map(|map| Values::deserialize(Value::Object(map))).transpose();
-    let values = values.map_err(|error| error.to_string())?;
-    match values.as_ref().and_then(|values| values.skill_listing_budget_fraction) {
-        Some(share) if share <= 0.0 || share > 1.0 => {
-            Err("skillListingBudgetFraction must be above 0 and at most 1".into())
+    let Some(file) = read_json::<Map<String, Value>>(path)?.map(Value::Object) else {
+        return Ok(None);
+    };
+    for (keys, expected, fits) in TYPES {
+        let is_bad =
+            |key: &&str| file.pointer(&format!("/{key}")).is_some_and(|value| !fits(value));
+        if let Some(key) = keys.split(' ').find(is_bad) {
+            return Err(format!("{} must be {expected}", key.replace('/', ".")));
         }
-        _ => Ok(values),
     }
+    Values::deserialize(file).map(Some).map_err(|error| error.to_string())
 }
 
 impl Settings {
@@ -151,11 +170,13 @@ impl Settings {
 
     pub fn longest_description(&self) -> usize {
         self.strongest(|values| values.skill_listing_max_desc_chars)
-            .map_or(release::LONGEST_DESCRIPTION, usize::from)
+            .map_or(release::LONGEST_DESCRIPTION, |units| units as usize)
     }
 
-    pub fn disables_bundled_skills(&self) -> bool {
-        self.strongest(|values| values.disable_bundled_skills).unwrap_or(false)
+    pub fn disables_bundled_skills(&self, environment: &Environment) -> bool {
+        let variable = self.variable(environment, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS");
+        variable.is_some_and(|flag| crate::skill::Value::Text(flag).is_true())
+            || self.strongest(|values| values.disable_bundled_skills).unwrap_or(false)
     }
 
     pub fn disables_inline_shell(&self) -> bool {
@@ -164,7 +185,11 @@ impl Settings {
 
     /// The file whose `permissions.deny` takes the Skill tool away, and so the listing.
     pub fn denies_skill_tool(&self) -> Option<&Path> {
-        let denies = |rule: &Value| matches!(rule.as_str(), Some("Skill" | "Skill(*)" | "*"));
+        let denies = |rule: &Value| {
+            let tool = rule.as_str().unwrap_or("").trim_end_matches("(*)");
+            tool == "Skill"
+                || tool.strip_suffix('*').is_some_and(|start| "Skill".starts_with(start))
+        };
         let mut files = self.files.iter();
         files.find(|file| file.values.permissions.deny.iter().any(denies)).map(|file| &*file.path)
     }

@@ -82,7 +82,7 @@ pub fn shaping(library: &Library) -> Value {
         "enabledPlugins": off.map(|id| (id.clone(), false.into())).collect::<Map<_, _>>(),
         "skillListingBudgetFraction": settings.budget_fraction(),
         "skillListingMaxDescChars": settings.longest_description(),
-        "disableBundledSkills": settings.disables_bundled_skills() || library.assumptions.without_bundled,
+        "disableBundledSkills": settings.disables_bundled_skills(&library.scan.environment) || library.assumptions.without_bundled,
     })
 }
 
