@@ -36,7 +36,7 @@ pub const BUNDLED: &[(&str, usize)] = &[
     ("simplify", 188),
     ("fewer-permission-prompts", 191),
     ("loop", 344),
-    ("claude-api", 1186),
+    ("claude-api", 1184),
     ("workflow-authoring", 252),
     ("run", 368),
     ("plugin-authoring", 275),
