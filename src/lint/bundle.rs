@@ -16,6 +16,12 @@ pub(super) struct Bundled {
     pub text: String,
 }
 
+impl Bundled {
+    pub fn name(&self) -> &str {
+        self.file.relative.rsplit('/').next().unwrap_or("")
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Bundle {
     pub files: Vec<Bundled>,

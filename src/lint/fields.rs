@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::diagnostic::{MOST_PER_FILE, clipped};
 use super::rule::rules;
 use super::subject::Subject;
@@ -40,8 +42,13 @@ rules! {
 }
 
 pub(super) fn check(subject: &Subject, written: &Written) -> Vec<Diagnostic> {
-    let members = subject.read.fields.members().iter();
-    let misspelt = members.filter_map(|(key, value)| misspelt(subject, written, key, value));
+    let members = subject.read.fields.members();
+    let present: FxHashSet<_> = members.iter().map(|(key, _)| &**key).collect();
+    let unknown = members.iter().filter(|(key, _)| keys::known(key).is_none());
+    let misspelt = unknown.filter_map(|(key, value)| {
+        let right = meant_key(key, value).filter(|right| !present.contains(right.name))?;
+        Some(misspelt(subject, written, (key, value), right.name))
+    });
     let flags = keys::KNOWN.iter().filter(|key| key.holds == Holds::Flag);
     let flags = flags.filter_map(|key| unusable_flag(subject, written, key.name));
     misspelt.take(MOST_PER_FILE).chain(flags).chain(unusable_context(subject)).collect()
@@ -89,11 +96,12 @@ fn meant_key(key: &str, value: &Value) -> Option<&'static Key> {
     near.min_by_key(|(distance, _)| *distance).map(|(_, known)| known)
 }
 
-fn misspelt(subject: &Subject, written: &Written, key: &str, value: &Value) -> Option<Diagnostic> {
-    let right = keys::known(key).is_none().then(|| meant_key(key, value))??.name;
-    if subject.read.get(right).is_some() {
-        return None;
-    }
+fn misspelt(
+    subject: &Subject,
+    written: &Written,
+    (key, value): (&str, &Value),
+    right: &str,
+) -> Diagnostic {
     let effect = match right {
         "description" | "when_to_use" => format!(": {}", subject.claude_gets()),
         _ => String::new(),
@@ -101,7 +109,7 @@ fn misspelt(subject: &Subject, written: &Written, key: &str, value: &Value) -> O
     let message = format!("Claude Code does not know `{}`, and ignores it{effect}", clipped(key));
     let mend = format!("spell it `{right}`");
     let Some(range) = key_range(subject.text, written, key) else {
-        return Some(subject.whole(&MISSPELT_KEY, message, mend));
+        return subject.whole(&MISSPELT_KEY, message, mend);
     };
     // A key that grants tools or runs commands is not switched on without being asked for.
     let is_guess = letters(key) != letters(right) || matches!(right, "allowed-tools" | "hooks");
@@ -109,7 +117,7 @@ fn misspelt(subject: &Subject, written: &Written, key: &str, value: &Value) -> O
     let is_read = Frontmatter::read(&after).get(right) == Some(value);
     let title = format!("rename `{}` to `{right}`", clipped(key));
     let fix = subject.rewrite(title, Safety::unless_guess(is_guess), after).filter(|_| is_read);
-    Some(subject.at(&MISSPELT_KEY, range, message, mend).fixed_by(fix))
+    subject.at(&MISSPELT_KEY, range, message, mend).fixed_by(fix)
 }
 
 /// Where a top-level key stands, even one with a space in it.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashSet;
 
 use super::bundle::{Bundle, Bundled};
@@ -124,17 +125,9 @@ fn is_placeholder(path: &str) -> bool {
         || SAMPLE_NAMES.split(' ').any(|name| name == stem)
 }
 
-/// `%20` and the like, as the bytes that they stand for.
+/// The path that a mention stands for, without the escapes of Markdown and of URLs.
 fn unescaped(path: &str) -> String {
-    let mut parts = path.split('%');
-    let mut bytes = parts.next().unwrap_or("").as_bytes().to_vec();
-    for part in parts {
-        match part.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
-            Some(byte) => bytes.extend([byte].iter().chain(&part.as_bytes()[2..])),
-            None => bytes.extend(b"%".iter().chain(part.as_bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into()
+    percent_decode_str(&path.replace("\\_", "_").replace('\\', "/")).decode_utf8_lossy().into()
 }
 
 /// Looks for the files that one skill's texts speak of.
@@ -216,9 +209,7 @@ impl<'a> Finder<'a> {
                 && seen.insert(mention.path.trim_start_matches("./"))
         });
         let missing: Vec<_> = (candidates.take(MOST_LOOKUPS))
-            .map(|mention| {
-                (mention, unescaped(&mention.path.replace("\\_", "_").replace('\\', "/")))
-            })
+            .map(|mention| (mention, unescaped(mention.path)))
             .filter(|(mention, path)| !self.exists(file, path, mention.is_certain))
             .collect();
         let found = missing.iter().take(most).enumerate().map(|(number, (mention, path))| {
@@ -237,8 +228,9 @@ impl<'a> Finder<'a> {
     /// A bundled file of the same name, in another folder or in another case.
     fn namesake(&self, path: &str) -> Option<&str> {
         let name = path.rsplit('/').next()?;
-        let mut files = self.bundle.files.iter().map(|bundled| &*bundled.file.relative);
-        files.find(|file| file.rsplit('/').next().is_some_and(|own| own.eq_ignore_ascii_case(name)))
+        let namesake =
+            self.bundle.files.iter().find(|other| other.name().eq_ignore_ascii_case(name));
+        namesake.map(|other| &*other.file.relative)
     }
 
     fn backslashes(&self, mentions: &[Mention]) -> Option<Diagnostic> {

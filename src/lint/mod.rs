@@ -14,6 +14,7 @@ mod markdown;
 mod mcp;
 mod options;
 mod plan;
+mod reach;
 mod references;
 mod repair;
 mod rivals;

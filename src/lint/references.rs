@@ -1,12 +1,9 @@
 //! A skill's Markdown references: whether Claude can find them, and take them in.
 
-use std::collections::VecDeque;
-
-use rustc_hash::FxHashMap;
-
 use super::bundle::{Bundle, Bundled};
 use super::diagnostic::MOST_PER_FILE;
 use super::links::Finder;
+use super::reach::{Reach, reach};
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, workflow};
@@ -20,8 +17,6 @@ const CONTENTS_WORDS: [&str; 9] =
 /// Files and folders that are for people or for tools, not for Claude to read.
 const NOT_REFERENCES: &str = "readme license licence changelog changes history contributing notice \
     skill evals eval tests test assets templates examples";
-/// Looking for a file's bare name reads SKILL.md again, so it is done for this many at most.
-const MOST_SEARCHES: usize = 100;
 
 rules! {
     LARGE_REFERENCE: Warning "large-reference",
@@ -45,14 +40,6 @@ rules! {
      sections shows what else is there.";
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
-    Never,
-    Direct,
-    /// Only through the document at this position.
-    Through(usize),
-}
-
 fn is_reference(document: &Bundled) -> bool {
     let path = document.file.relative.to_lowercase();
     let is_other = |part: &str| {
@@ -71,7 +58,7 @@ fn is_paper(document: &Bundled) -> bool {
 
 pub(super) fn check(subject: &Subject, bundle: &Bundle, finder: &Finder) -> Vec<Diagnostic> {
     let documents: Vec<_> = bundle.documents().collect();
-    let reach = reach(subject, &documents);
+    let reach = reach(subject.text, &documents);
     let (mut found, mut unlinked, mut gateways) = (Vec::new(), 0, Vec::new());
     for (document, reach) in documents.iter().zip(reach) {
         let is_reference = is_reference(document);
@@ -147,76 +134,4 @@ fn has_contents(text: &str) -> bool {
             && CONTENTS_WORDS.iter().any(|word| title.contains(word) && !title.contains("toco"))
     };
     top().any(is_title) || top().map(|line| line.matches("](#").count()).sum::<usize>() >= 3
-}
-
-/// How each document is reached from SKILL.md. A workflow's steps count as part of SKILL.md.
-fn reach(subject: &Subject, documents: &[&Bundled]) -> Vec<Reach> {
-    let mut by_name: FxHashMap<&[u8], Vec<usize>> = FxHashMap::default();
-    for (position, document) in documents.iter().enumerate() {
-        let name = document.file.relative.rsplit('/').next().unwrap_or("");
-        by_name.entry(name.as_bytes()).or_default().push(position);
-    }
-    let mut lengths: Vec<_> = by_name.keys().map(|name| name.len()).collect();
-    lengths.sort_unstable();
-    lengths.dedup();
-    let mut reach = vec![Reach::Never; documents.len()];
-    let (mut queue, mut searches) = (VecDeque::from([(subject.text, Reach::Direct)]), 0);
-    let mut left = documents.len();
-    while let Some((text, how)) = queue.pop_front().filter(|_| left > 0) {
-        let mut named = Vec::new();
-        for end in memchr::memmem::find_iter(text.as_bytes(), ".md").map(|at| at + ".md".len()) {
-            let names = lengths
-                .iter()
-                .filter_map(|length| text.as_bytes().get(end.checked_sub(*length)?..end));
-            named.extend(names.filter_map(|name| by_name.remove(name)).flatten());
-        }
-        named.retain(|&position| {
-            std::mem::replace(&mut reach[position], Reach::Direct) == Reach::Never
-        });
-        if how == Reach::Direct || documents.len() <= MOST_SEARCHES {
-            let unnamed = (0..documents.len()).filter(|&position| reach[position] == Reach::Never);
-            let mut verdicts = FxHashMap::default();
-            named.extend(unnamed.filter(|&position| {
-                let (folder, name) = documents[position].file.relative.rsplit_once('/').unzip();
-                let stem =
-                    name.unwrap_or(&documents[position].file.relative).trim_end_matches(".md");
-                searches += 1;
-                *verdicts
-                    .entry(folder)
-                    .or_insert_with(|| folder.is_some_and(|f| names_folder(text, f)))
-                    || (searches <= MOST_SEARCHES && names_stem(text, stem))
-            }));
-        }
-        left -= named.len();
-        for position in named {
-            reach[position] = how;
-            let is_step = workflow::is_step(&documents[position].file.relative);
-            match is_step && how == Reach::Direct {
-                true => queue.push_front((&documents[position].text, Reach::Direct)),
-                false => queue.push_back((&documents[position].text, Reach::Through(position))),
-            }
-        }
-    }
-    reach
-}
-
-/// Whether `text` points at `folder`, or one above it, as a whole: `rules/` or `rules/<name>.md`.
-fn names_folder(text: &str, folder: &str) -> bool {
-    folder.split('/').any(|part| {
-        let needle = format!("{part}/");
-        let mut places = memchr::memmem::find_iter(text.as_bytes(), &needle);
-        places.any(|at| {
-            let rest = text[at + needle.len()..].chars().take(80);
-            let mut rest = rest.skip_while(|c| c.is_ascii_alphanumeric() || "-_".contains(*c));
-            let is_bare = !text[at + needle.len()..].starts_with(char::is_alphanumeric);
-            is_bare || rest.next().is_some_and(|c| "*{<[$".contains(c))
-        })
-    })
-}
-
-/// Whether `text` names a file without its `.md`: in backticks, or by a name of several words.
-fn names_stem(text: &str, stem: &str) -> bool {
-    let mut places = memchr::memmem::find_iter(text.as_bytes(), stem);
-    places
-        .any(|at| stem.contains(['-', '_']) || !stem.is_ascii() || text[..at].ends_with(['`', '/']))
 }

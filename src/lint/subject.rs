@@ -104,9 +104,13 @@ impl<'a> Subject<'a> {
         Some(Fix { title: title.into(), safety, action })
     }
 
-    /// The fix that sets one field.
+    /// The fix that sets one field, unless that would replace more than its one line.
     pub fn set(&self, key: &str, value: &str, safety: Safety) -> Option<Fix> {
+        let field = self.written.as_ref().and_then(|written| written.field(key));
         let set = || edit::set(self.text, key, &Typed::Text(value.into())).ok();
-        self.rewrite(format!("set `{key}` to {value}"), safety, self.is_editable().then(set)??)
+        let after = self.is_editable().then(set)??;
+        let lines = self.text.lines().count() + usize::from(field.is_none());
+        let is_kept = after.lines().count() == lines && after.ends_with(self.found.skill.body());
+        self.rewrite(format!("set `{key}` to {value}"), safety, is_kept.then_some(after)?)
     }
 }

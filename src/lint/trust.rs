@@ -1,6 +1,5 @@
 //! What a skill can do and what it needs: what a user should know before trusting it.
 
-use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -10,11 +9,11 @@ use super::markdown::Markdown;
 use super::mcp::{self, Servers};
 use super::rule::rules;
 use super::subject::Subject;
-use super::{Diagnostic, Rule, body, invisible, secrets};
+use super::{Diagnostic, body, fences, invisible, secrets};
 use crate::host::Library;
 use crate::host::expand::inline_commands;
 use crate::skill::Value;
-use crate::skill::files::Kind;
+use crate::skill::files::{Kind, looks_secret};
 use crate::text::counted;
 
 rules! {
@@ -41,7 +40,8 @@ rules! {
 
     BUNDLED_SECRET: Warning "bundled-secret",
     "The skill's folder holds a credential",
-    "A file such as `.env` or `id_rsa`, or a key in the format of a known issuer, goes to everyone \
+    "A file such as `.env` or `id_rsa`, a key in the format of a known issuer, or a value given to \
+     `API_KEY` or the like in a script, goes to everyone \
      who gets the skill, and to the model once it is read. Samples are left alone. skilltui never \
      prints the value.";
 
@@ -71,7 +71,11 @@ pub fn capabilities(library: &Library, entry: usize) -> Vec<Capability> {
         .map(|range| command_of(&subject.found.skill.body()[range]))
         .map(|command| warning(format!("runs `{command}` when it loads")))
         .collect();
-    for found in [check_frontmatter(&subject), check(&subject, &bundle, &servers)].concat() {
+    let mut unchecked = bundle.check_gaps(&subject);
+    unchecked.extend(fences::check(&subject).filter(|found| *found.rule == fences::TOO_LARGE));
+    for found in
+        [check_frontmatter(&subject), check(&subject, &bundle, &servers), unchecked].concat()
+    {
         let file = found.path.strip_prefix(subject.found.skill.folder()).unwrap_or(&found.path);
         match found.message.strip_prefix("the skill ") {
             _ if *found.rule == RUNS_ON_LOAD => {}
@@ -200,7 +204,7 @@ pub(super) fn check(
 /// A document in a `secrets` folder, a certificate and an npm setting only have such a name.
 fn holds_credentials(relative: &str, text: &str) -> bool {
     match relative.rsplit('.').next() {
-        Some("md") => false,
+        Some("md") => !looks_secret(relative),
         Some("pem") => text.contains("PRIVATE KEY"),
         Some("npmrc") => text.contains("_auth"),
         _ => true,
@@ -208,11 +212,16 @@ fn holds_credentials(relative: &str, text: &str) -> bool {
 }
 
 fn written_secret(path: &Path, text: &str) -> Option<Diagnostic> {
-    let mut secrets = secrets::find(text);
-    let (range, kind): (Range<usize>, _) = secrets.next()?;
-    let message = format!("this looks like {kind}{}", and_more(secrets.count() + 1));
+    // Documents are full of made-up values, which only an issuer's format tells from real ones.
+    let code = if path.extension().is_some_and(|ending| ending == "md") { "" } else { text };
+    let mut secrets: Vec<_> = secrets::issued(text).collect();
+    if secrets.is_empty() {
+        secrets.extend(secrets::assigned(code).map(|range| (range, "a credential")));
+    }
+    let (range, kind) = secrets.first()?.clone();
+    let message = format!("this looks like {kind}{}", and_more(secrets.len()));
     let mend = "revoke it, and have the skill read it from the environment";
-    let rule: &Rule = &BUNDLED_SECRET;
+    let found = Diagnostic::new(&BUNDLED_SECRET, path, message, mend).at(text, range);
     // Its line may hold the other half of the credential, in a format that is not known.
-    Some(Diagnostic { excerpt: None, ..Diagnostic::new(rule, path, message, mend).at(text, range) })
+    Some(Diagnostic { excerpt: None, ..found })
 }

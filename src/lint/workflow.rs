@@ -61,42 +61,44 @@ fn named_steps(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The ways to write a path: whole, and without each of its leading folders.
+fn endings(path: &str) -> impl Iterator<Item = &str> {
+    [path].into_iter().chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]))
+}
+
 pub(super) fn check(subject: &Subject, bundle: &Bundle) -> Vec<Diagnostic> {
     let steps: Vec<_> = bundle.documents().filter(|step| is_step(&step.file.relative)).collect();
-    let mut by_name: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
-    for document in bundle.documents() {
-        by_name.entry(split(&document.file.relative).1).or_default().push(&document.file.relative);
-    }
+    let numbered = bundle.documents().filter(|document| number(document.name()).is_some());
+    let present: FxHashSet<_> = numbered.flat_map(|step| endings(&step.file.relative)).collect();
     let own = (&subject.found.skill.path, subject.text, "");
     let others = bundle.documents().filter(|_| !steps.is_empty());
     let others = others.map(|other| (&other.file.path, &*other.text, &*other.file.relative));
     let (mut found, mut named) = (Vec::new(), FxHashSet::default());
     for (path, text, relative) in [own].into_iter().chain(others) {
+        let is_of_workflow = !steps.is_empty() && (relative.is_empty() || is_step(relative));
         let mut seen = FxHashSet::default();
         for range in named_steps(text).filter(|range| seen.insert(&text[range.clone()])) {
             let written = text[range.clone()].replace('\\', "/");
-            let inside = written.find("workflow").map_or(&*written, |at| &written[at..]);
-            let inside = inside.trim_start_matches(['.', '/']);
-            let files = by_name.get(split(&written).1).into_iter().flatten().copied();
-            let mut files: Vec<_> = files.filter(|file| file.ends_with(inside)).collect();
-            if let Some(&sibling) = files.iter().find(|file| split(file).0 == split(relative).0) {
-                files = vec![sibling];
+            let inside = endings(&written).find(|ending| ending.starts_with("workflow"));
+            let inside = inside.unwrap_or(&written).trim_start_matches(['.', '/']);
+            // In a mode's folder, a bare name means that mode's step.
+            let sibling = format!("{}/{inside}", split(relative).0);
+            match present.get(&*sibling).or(present.get(inside)) {
+                Some(&step) => named.extend((step != relative).then_some(step)),
+                None if (is_of_workflow || is_step(inside)) && found.len() < MOST_PER_FILE => {
+                    let message = format!("the step {} has no file", clipped(inside));
+                    let mend = "add the step, or correct its name";
+                    found.push(Diagnostic::new(&MISSING_STEP, path, message, mend).at(text, range));
+                }
+                None => {}
             }
-            let is_of_workflow = is_step(inside)
-                || (!steps.is_empty() && (relative.is_empty() || is_step(relative)));
-            if files.is_empty() && is_of_workflow && found.len() < MOST_PER_FILE {
-                let message = format!("the step {} has no file", clipped(inside));
-                let mend = "add the step, or correct its name";
-                found.push(Diagnostic::new(&MISSING_STEP, path, message, mend).at(text, range));
-            }
-            named.extend(files.into_iter().filter(|file| *file != relative));
         }
     }
-    let unnamed = steps.iter().filter(|step| {
-        let stem = split(&step.file.relative).1.trim_end_matches(".md");
-        !named.contains(&*step.file.relative) && !names_stem(subject.text, stem)
-    });
-    found.extend(unnamed.take(MOST_PER_FILE).map(|step| {
+    let is_named = |step: &Bundled| endings(&step.file.relative).any(|path| named.contains(path));
+    let unnamed = steps.iter().filter(|step| !is_named(step)).take(MOST_PER_FILE);
+    let unnamed =
+        unnamed.filter(|step| !names_stem(subject.text, step.name().trim_end_matches(".md")));
+    found.extend(unnamed.map(|step| {
         let mend = "name it in SKILL.md or in the step before it, or remove it";
         Diagnostic::new(&UNNAMED_STEP, &step.file.path, "nothing names this step", mend)
     }));

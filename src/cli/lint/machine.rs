@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use anyhow::Result;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -76,11 +77,9 @@ pub fn github(library: &Library, all: &[Diagnostic], out: &mut Output) -> Result
 }
 
 fn uri(path: &Path) -> String {
-    let escaped = slashed(path).into_bytes().into_iter().map(|byte| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => char::from(byte).into(),
-        _ => format!("%{byte:02X}"),
-    });
-    let escaped: String = escaped.collect();
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
+    let escaped = utf8_percent_encode(&slashed(path), ESCAPED).to_string();
     if path.is_absolute() {
         format!("file:///{}", escaped.trim_start_matches('/'))
     } else {

@@ -29,8 +29,9 @@ pub fn report(
         Severity::Warning => text.yellow().bold().to_string(),
         Severity::Hint => text.cyan().to_string(),
     };
+    let fixes: Vec<_> = all.iter().map(|found| fix_of(library, found)).collect();
     let mut dropped = 0;
-    for found in all {
+    for (found, fix) in all.iter().zip(&fixes) {
         let Diagnostic { rule, line, column, .. } = found;
         let is_dropped = **rule == lint::DROPPED_FOR_BUDGET;
         dropped += usize::from(is_dropped);
@@ -46,8 +47,7 @@ pub fn report(
             let (text, marks) = (inert(&excerpt.text), painted(rule.severity, &marks));
             writeln!(out, "{line:>6} | {text}\n       | {indent}{marks}")?;
         }
-        let flag =
-            fix_of(library, found).map_or(String::new(), |safety| format!(" [{}]", flag(safety)));
+        let flag = fix.map_or(String::new(), |safety| format!(" [{}]", flag(safety)));
         writeln!(out, "  mend: {}{flag}\n", inert(&found.mend))?;
     }
     if dropped > MOST_DROPPED {
@@ -56,7 +56,7 @@ pub fn report(
             "{more} more are dropped for budget; `skilltui budget` lists them\n"
         ))?;
     }
-    out.line(summary(library, all, level))
+    out.line(summary(library, all, level) + &offers(&fixes))
 }
 
 fn fix_of(library: &Library, found: &Diagnostic) -> Option<Safety> {
@@ -86,11 +86,16 @@ fn summary(library: &Library, all: &[Diagnostic], level: Severity) -> String {
         Severity::Warning => "no errors or warnings".into(),
         Severity::Hint => "no problems".into(),
     };
-    let fixes: Vec<_> = all.iter().filter_map(|found| fix_of(library, found)).collect();
-    let offers = [Safety::Safe, Safety::Unsafe].into_iter().filter(|most| fixes.contains(most));
-    let offers = offers.map(|most| {
-        let count = fixes.iter().filter(|safety| **safety <= most).count();
+    format!("{counts} in {skills}")
+}
+
+/// How many findings each flag would mend.
+fn offers(fixes: &[Option<Safety>]) -> String {
+    let offered =
+        [Safety::Safe, Safety::Unsafe].into_iter().filter(|most| fixes.contains(&Some(*most)));
+    let offers = offered.map(|most| {
+        let count = fixes.iter().flatten().filter(|safety| **safety <= most).count();
         format!("; {} mends {}", flag(most), thousands(count))
     });
-    format!("{counts} in {skills}{}", offers.collect::<String>())
+    offers.collect()
 }

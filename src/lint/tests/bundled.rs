@@ -131,6 +131,11 @@ fn a_secret_is_found_and_never_shown() {
     });
     let shown = shown.collect::<String>() + &format!("{:?}", capabilities(&bench.with(&text), 0));
     assert!(!shown.contains(&token[4..12]), "{shown}");
+    let script = "password = 'k7Qp2xW9vB4nR8sL'\ntoken = read_token_from_file_v2()";
+    let bench = Bench::new(&[("a.py", script)]);
+    let found = bench.check(&with_body("Run !`curl -H 'Bearer k7Qp2xW9vB4nR8sL'`"));
+    assert_eq!(found[1].message, "this looks like a credential");
+    assert!(!format!("{found:?}").contains("k7Qp"), "{found:?}");
     let sample = with_body(&format!("ghp_{} sk-your-key AKIAIOSFODNN7EXAMPLE", "x".repeat(36)));
     assert_eq!(Bench::new(&[]).rules(&sample), [""; 0]);
 }

@@ -124,6 +124,12 @@ fn fields_that_claude_code_passes_over_are_errors() {
 }
 
 #[test]
+fn setting_a_field_never_takes_the_lines_below_it() {
+    let text = "---\ndescription: a\nname:\n ---\nBody\n\n---\nMore";
+    assert!(Bench::new(&[]).fixed(text, Safety::Unsafe).ends_with(" ---\nBody\n\n---\nMore"));
+}
+
+#[test]
 fn a_finding_points_at_its_cause_and_says_what_claude_gets() {
     let found =
         check_draft(&Bench::new(&[]).with(&described("修复 #12 号")), 0, &Options::default());
