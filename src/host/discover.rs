@@ -19,7 +19,7 @@ pub struct Source {
     pub paths: Vec<PathBuf>,
     /// Adds the installed skills to `paths`, as rivals.
     pub with_installed: bool,
-    /// With [`Extent::Head`], nothing that needs a body is right: tier 2, a message, lint.
+    /// With [`Extent::Head`], tier 2 and a message need `Library::with_body` first.
     pub extent: Extent,
 }
 

@@ -184,7 +184,7 @@ impl Found {
         self.with_skill(Skill::from_text(&self.skill.path, text))
     }
 
-    pub(super) fn with_skill(&self, skill: Skill) -> Self {
+    pub fn with_skill(&self, skill: Skill) -> Self {
         let folder = self.condition.as_ref().and_then(|condition| condition.folder.clone());
         let redone = Self::new(
             self.name.clone(),

@@ -16,7 +16,7 @@ use super::{
     Status, Switch,
 };
 use super::{precedence, release, summary};
-use crate::skill::{Extent, Skill};
+use crate::skill::Skill;
 
 /// Departures from what is on disk, for asking "what if".
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,20 +97,7 @@ impl Library {
 
     /// The library, were this entry's file to hold `text`.
     pub fn with_draft(&self, entry: usize, text: String) -> Self {
-        self.with_skill(entry, Skill::from_text(&self.entries[entry].skill.path, text))
-    }
-
-    /// The library with this entry's whole file, which is read now if only its head was.
-    pub fn with_body(&self, entry: usize) -> Self {
-        match &self.entries[entry].skill {
-            skill if skill.extent == Extent::Head => {
-                self.with_skill(entry, Skill::read(&skill.path))
-            }
-            _ => self.clone(),
-        }
-    }
-
-    fn with_skill(&self, entry: usize, skill: Skill) -> Self {
+        let skill = Skill::from_text(&self.entries[entry].skill.path, text);
         let mut found = self.finds();
         found[entry] = Arc::new(found[entry].with_skill(skill));
         Self::resolve(self.scan.clone(), &found, self.assumptions.clone())

@@ -2,6 +2,7 @@
 //! `docs/claude-code.md` states the rules; what may change with a release is in [`release`].
 
 mod arguments;
+mod bodies;
 pub mod bundled;
 mod checkout;
 mod condition;

@@ -56,29 +56,22 @@ pub fn check(tester: &Tester, options: &Options) -> Vec<Diagnostic> {
     let library = &*tester.library;
     let servers = OnceLock::new();
     let entries: Vec<_> = checked_entries(library).collect();
+    let is_wanted = !options.is_off_everywhere(&rivals::STRONG_OVERLAP_RULE);
+    let rivalries = if is_wanted { rivals::rivalries(tester) } else { Vec::new() };
     let check_entry = |&entry: &usize| {
-        let subject = Subject::new(library, &library.entries[entry]);
+        let whole = library.entries[entry].whole();
+        let subject = Subject::new(library, &whole);
         let mut found = check_skill(&subject, &Bundle::of(&subject), &servers, options);
         found.extend(loading::check(&subject, entry));
         found.extend(rivals::check(&subject, entry));
-        (subject, found)
+        let own = rivalries[rivalries.partition_point(|it| it.entry < entry)..].iter();
+        let own = own.take_while(|rivalry| rivalry.entry == entry);
+        found.extend(own.map(|rivalry| rivalry.diagnostic(library, &subject)));
+        finished(&subject, entry, found, options)
     };
-    let is_wanted = !options.is_off_everywhere(&rivals::STRONG_OVERLAP_RULE);
-    let (rivalries, mut checked): (_, Vec<_>) = rayon::join(
-        || if is_wanted { rivals::rivalries(tester) } else { Vec::new() },
-        || entries.par_iter().map(check_entry).collect(),
-    );
-    for rivalry in rivalries {
-        if let Ok(position) = entries.binary_search(&rivalry.entry) {
-            let (subject, found) = &mut checked[position];
-            found.push(rivalry.diagnostic(library, subject));
-        }
-    }
     let mut all = [loading::check_notices(library), options.faults.clone()].concat();
     all.retain(|found| options.is_on(found.rule, &found.path));
-    for (&entry, (subject, found)) in entries.iter().zip(checked) {
-        all.extend(finished(&subject, entry, found, options));
-    }
+    all.par_extend(entries.par_iter().flat_map_iter(check_entry));
     all
 }
 
