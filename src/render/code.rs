@@ -1,6 +1,6 @@
 //! Colours code with syntect's grammars and the theme's roles.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex};
 
 use ratatui::style::Style;
 use ratatui::text::Span;
@@ -15,7 +15,11 @@ const LONGEST_LINE: usize = 2_000;
 const MOST_LINES: usize = 5_000;
 const TAB_STOP: usize = 4;
 
-static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
+/// A grammar that has been used holds megabytes of compiled patterns for as long as its set lives.
+const MOST_GRAMMARS: usize = 4;
+
+/// The grammars, and the names of those that have been used.
+static SYNTAXES: Mutex<Option<(Arc<SyntaxSet>, Vec<String>)>> = Mutex::new(None);
 
 type Role = fn(&Theme) -> Style;
 
@@ -45,7 +49,7 @@ static ROLES: LazyLock<Vec<(Scope, Role)>> = LazyLock::new(|| {
 });
 
 /// `language` is a fence's label or a file's name.
-fn syntax(language: &str, first_line: &str) -> Option<&'static SyntaxReference> {
+fn syntax<'s>(set: &'s SyntaxSet, language: &str, first_line: &str) -> Option<&'s SyntaxReference> {
     let token = match language.rsplit('.').next()? {
         "shell" | "console" | "zsh" => "bash",
         "jsonc" | "jsonl" | "json5" => "json",
@@ -56,7 +60,7 @@ fn syntax(language: &str, first_line: &str) -> Option<&'static SyntaxReference> 
         "" | "text" | "txt" | "plaintext" => return None,
         token => token,
     };
-    SYNTAXES.find_syntax_by_token(token).or_else(|| SYNTAXES.find_syntax_by_first_line(first_line))
+    set.find_syntax_by_token(token).or_else(|| set.find_syntax_by_first_line(first_line))
 }
 
 fn expand_tabs(line: &str) -> String {
@@ -72,14 +76,30 @@ fn expand_tabs(line: &str) -> String {
 }
 
 struct Highlighter {
+    set: Arc<SyntaxSet>,
     parser: ParseState,
     scopes: ScopeStack,
 }
 
 impl Highlighter {
+    fn new(language: &str, first_line: &str) -> Option<Self> {
+        let load = || Arc::new(two_face::syntax::extra_newlines());
+        let mut syntaxes = SYNTAXES.lock().ok()?;
+        let (set, used) = syntaxes.get_or_insert_with(|| (load(), Vec::new()));
+        let name = syntax(set, language, first_line)?.name.clone();
+        if !used.contains(&name) {
+            if used.len() == MOST_GRAMMARS {
+                (*set, *used) = (load(), Vec::new());
+            }
+            used.push(name);
+        }
+        let parser = ParseState::new(syntax(set, language, first_line)?);
+        Some(Self { set: set.clone(), parser, scopes: ScopeStack::new() })
+    }
+
     fn line(&mut self, line: &str, theme: &Theme) -> Option<Vec<Span<'static>>> {
         let line = format!("{line}\n");
-        let changes = self.parser.parse_line(&line, &SYNTAXES).ok()?;
+        let changes = self.parser.parse_line(&line, &self.set).ok()?;
         let mut spans: Vec<Span> = Vec::new();
         for (text, change) in ScopeRegionIterator::new(&changes, &line) {
             self.scopes.apply(change).ok()?;
@@ -107,9 +127,8 @@ pub(super) fn lines<'a>(
 ) -> impl Iterator<Item = Vec<Span<'static>>> + 'a {
     let wanted = || matches!(renderer.colour, Colour::While(wanted) if wanted());
     let first_line = code.lines().next().filter(|line| line.len() <= LONGEST_LINE);
-    let syntax = first_line.filter(|_| wanted()).and_then(|line| syntax(language, line));
-    let mut highlighter = syntax
-        .map(|syntax| Highlighter { parser: ParseState::new(syntax), scopes: ScopeStack::new() });
+    let mut highlighter =
+        first_line.filter(|_| wanted()).and_then(|line| Highlighter::new(language, line));
     code.lines().enumerate().map(move |(index, line)| {
         let line = expand_tabs(line);
         highlighter.take_if(|_| line.len() > LONGEST_LINE || index >= MOST_LINES || !wanted());

@@ -243,7 +243,10 @@ impl App {
             let loaded = tester.library.reload().map(|it| tester.for_library(Arc::new(it)));
             reply.send(|app| match loaded {
                 Ok(tester) => app.take_scan(tester),
-                Err(error) => app.fail(&error),
+                Err(error) => {
+                    app.awaited = None;
+                    app.fail(&error);
+                }
             });
         });
     }

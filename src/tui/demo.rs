@@ -8,6 +8,7 @@ use tempfile::TempDir;
 use super::app::App;
 use super::dialog::Dialog;
 use crate::host::{Assumptions, Environment, Library, Source};
+use crate::skill::Extent;
 
 macro_rules! examples {
     ($($path:literal)*) => { &[$(($path, include_str!(concat!("../../assets/examples/", $path)))),*] };
@@ -56,7 +57,8 @@ impl Demo {
     }
 
     pub fn library(&self, assumptions: Assumptions) -> Result<Library> {
-        Library::load(Environment::sandboxed(self.folder.path()), Source::default(), assumptions)
+        let source = Source { extent: Extent::Head, ..Source::default() };
+        Library::load(Environment::sandboxed(self.folder.path()), source, assumptions)
     }
 }
 

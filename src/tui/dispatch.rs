@@ -1,6 +1,6 @@
 //! From a key to what it does, by way of the key table.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui_textarea::TextArea;
 
 use super::app::{App, Focus, Tone, View};
@@ -8,6 +8,7 @@ use super::input::Input;
 use super::keys::{self, Action, Context};
 use super::message::Effect;
 use super::reader::Tab;
+use super::work::Lane;
 use crate::host::overrides::Target;
 
 impl App {
@@ -52,6 +53,24 @@ impl App {
             SwitchOffUnused => self.view == View::History && self.known.history.is_some(),
             Fix => has_skill && self.fix_at_hand().is_some(),
             _ => true,
+        }
+    }
+
+    /// Whether `event` was typed ahead of an answer that decides what it means, as when `i` follows
+    /// a prompt so fast that the best skill is not yet selected.
+    pub fn is_ahead(&self, event: &Event) -> bool {
+        let (name, contexts) =
+            (event.as_key_event().map(keys::name).unwrap_or_default(), self.contexts());
+        let action =
+            keys::bindings(&contexts).find(|it| it.keys.contains(&&*name)).map(|it| it.action);
+        let is_ranking = self.jobs.awaits(Lane::Rank) && !self.prompt.text().is_empty();
+        match action {
+            // A new skill opens in the editor once it has been found.
+            _ if self.awaited.is_some() => true,
+            _ if self.jobs.awaits(Lane::Open) || self.jobs.awaits(Lane::Files) => true,
+            None | Some(Action::Quit | Action::DeleteToStart | Action::DeleteWord) => false,
+            Some(Action::Open) if self.focus == Focus::Reader => self.jobs.awaits(Lane::Sheet),
+            Some(_) => is_ranking,
         }
     }
 

@@ -11,16 +11,19 @@ use super::editor::Editor;
 use super::message::Effect;
 use super::work::{Lane, in_bulk};
 use crate::host::Found;
-use crate::skill::{Frontmatter, edit, keys, rebase};
+use crate::skill::{Frontmatter, Skill, edit, keys, rebase};
 use crate::tester::results::Watch;
 
 impl App {
     pub fn open_editor(&mut self) {
-        let Some(found) = self.entry().map(|entry| entry.found.clone()) else { return };
-        match found.skill.change_to(String::new()) {
-            Ok(_) => self.edit(found.clone(), &found.skill.text),
-            Err(error) => self.fail(&error),
-        }
+        let Some(entry) = self.entry().cloned() else { return };
+        self.start(Lane::Open, move |reply| {
+            let found = Arc::new(entry.with_skill(Skill::read(&entry.skill.path)));
+            reply.send(move |app| match found.skill.change_to(String::new()) {
+                Ok(_) => app.edit(found.clone(), &found.skill.text),
+                Err(error) => app.fail(&error),
+            });
+        });
     }
 
     fn edit(&mut self, base: Arc<Found>, text: &str) {

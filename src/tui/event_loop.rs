@@ -9,6 +9,7 @@ use std::{env, thread};
 use anyhow::{Context, Result, ensure};
 use crossterm::event::{self, Event};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio::time::Instant;
 
 use super::app::App;
 use super::message::{Effect, Message};
@@ -20,6 +21,9 @@ use super::work::{Outbox, Workers};
 
 /// How long a key's frame waits for a worker's quick answer, to draw the two as one.
 const GRACE: Duration = Duration::from_millis(3);
+
+/// How long a key that was typed ahead of a worker waits for it.
+const TYPE_AHEAD: Duration = Duration::from_secs(2);
 
 /// Reads the terminal a batch at a time, and then waits to be told to go on. So it is never
 /// reading while the user's editor has the terminal.
@@ -77,6 +81,12 @@ pub async fn run(mut app: App, mouse: bool) -> Result<u8> {
             batch = keys.recv() => {
                 had_keys = true;
                 for event in batch.context("the terminal has gone")? {
+                    let deadline = Instant::now() + TYPE_AHEAD;
+                    while app.is_ahead(&event)
+                        && let Some(message) = runtime.next_by(true, deadline).await
+                    {
+                        runtime.carry_out(app.update(message)).await?;
+                    }
                     if runtime.exit.is_none() {
                         runtime.carry_out(app.update(Message::Terminal(event))).await?;
                     }
@@ -84,7 +94,7 @@ pub async fn run(mut app: App, mouse: bool) -> Result<u8> {
             }
             Some(message) = runtime.inbox.recv() => runtime.carry_out(app.update(message)).await?,
         }
-        let deadline = tokio::time::Instant::now() + GRACE;
+        let deadline = Instant::now() + GRACE;
         while let Some(message) = runtime.next_by(had_keys && app.is_waiting(), deadline).await {
             runtime.carry_out(app.update(message)).await?;
         }
@@ -101,7 +111,7 @@ pub async fn run(mut app: App, mouse: bool) -> Result<u8> {
 }
 
 impl Runtime {
-    async fn next_by(&mut self, waits: bool, deadline: tokio::time::Instant) -> Option<Message> {
+    async fn next_by(&mut self, waits: bool, deadline: Instant) -> Option<Message> {
         match waits {
             true => tokio::time::timeout_at(deadline, self.inbox.recv()).await.ok().flatten(),
             false => self.inbox.try_recv().ok(),

@@ -72,7 +72,7 @@ impl App {
 
     /// Whether an answer that belongs to the last key is still on its way.
     pub fn is_waiting(&self) -> bool {
-        self.jobs.awaits(Lane::Rank) || self.jobs.awaits(Lane::Sheet)
+        [Lane::Rank, Lane::Open, Lane::Sheet].into_iter().any(|lane| self.jobs.awaits(lane))
     }
 
     pub fn start_jobs(&mut self) {
@@ -108,7 +108,7 @@ impl App {
         let draft = self.editor.as_ref().map(|editor| editor.version);
         let inputs = (identity, width, self.revision, self.learned, draft);
         if self.jobs.is_stale(Lane::Sheet, inputs) {
-            let scene = self.scene(width);
+            let mut scene = self.scene(width);
             self.start(Lane::Sheet, move |reply| {
                 let sheet = scene.sheet(&subject);
                 reply.send(move |app| app.reader.show(sheet, identity));
@@ -156,7 +156,8 @@ impl App {
         }
         let library = self.library().clone();
         self.start(Lane::Tokens, move |reply| {
-            let tiers = |entry| (cost::tier1(&library, entry), cost::tier2(&library, entry));
+            let tiers =
+                |entry| (cost::tier1(&library, entry), cost::tier2(&library.alone(entry), 0));
             let count = |entry| reply.is_wanted().then(|| tiers(entry));
             let entries = (0..library.entries.len()).into_par_iter();
             let counts: Vec<_> = in_bulk(|| entries.map(count).collect());

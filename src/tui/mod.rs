@@ -41,6 +41,7 @@ use anyhow::Result;
 use crate::config::Config;
 use crate::host::{Assumptions, Environment, Library, Source};
 use crate::render::Theme;
+use crate::skill::Extent;
 use app::App;
 use demo::Demo;
 
@@ -55,6 +56,11 @@ pub struct Launch {
 
 /// Runs until the user quits, and returns the exit status.
 pub fn run(Launch { source, assumptions, demo, config, theme }: Launch) -> Result<u8> {
+    // The allocator would give each worker huge pages of its own, and so double the memory in use.
+    #[cfg(target_os = "linux")]
+    nix::sys::prctl::set_thp_disable(true).ok();
+    // Bodies are most of the bytes. Workers read each when they need it, and let it go.
+    let source = Source { extent: Extent::Head, ..source };
     let load = || Library::load(Environment::of_this_process()?, source, assumptions.clone());
     let installed = (!demo).then(load).transpose()?;
     let is_bare = |it: &Library| it.entries.is_empty() && it.scan.source.paths.is_empty();

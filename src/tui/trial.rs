@@ -83,7 +83,8 @@ fn context(known: &Known, prompt: &str, outcome: &Outcome) -> String {
     };
     let listing = known.listing_cost.unwrap_or_else(|| ListingCost::of(library));
     let arguments = Call::parse(prompt).filter(|_| outcome.is_call()).map_or("", |it| it.arguments);
-    let Context { before, after } = Context::of(library, listing, prompt, Some((entry, arguments)));
+    let Context { before, after } =
+        Context::of(&library.alone(entry), listing, prompt, Some((0, arguments)));
     let files = Tier3::of(library, entry);
     let read = files.likely_reads(prompt).first().map_or_else(String::new, |cost| {
         format!(" (+{} {})", compact(cost.tokens.unwrap_or(0)), cost.file.relative)

@@ -93,6 +93,11 @@ impl Terminal {
 
     #[track_caller]
     fn ends_with(&mut self, status: u32) {
+        let start = Instant::now();
+        while self.child.try_wait().unwrap().is_none() {
+            self.until(|_| start.elapsed() < PATIENCE);
+            std::thread::sleep(Duration::from_millis(10));
+        }
         assert_eq!(self.child.wait().unwrap().exit_code(), status);
         self.is_restored();
     }
@@ -128,6 +133,15 @@ fn a_prompt_is_tested_and_a_description_saved() {
     terminal.keys("\ri").shows("Edit blog").keys("，或更新旧文\x13").shows("Saved");
     terminal.keys("q").ends_with(0);
     assert_eq!(sandbox.read(file), skill_text("发布博客文章，或更新旧文"));
+}
+
+#[test]
+fn keys_typed_ahead_wait_for_what_they_depend_on() {
+    let sandbox = with_pdf();
+    let file = sandbox.skill("zip", "Packs files into a zip archive");
+    let mut terminal = Terminal::open(&sandbox, &[], &[]);
+    terminal.shows("Skills 2").keys("tpack these into a zip archive\ri, quickly\x13q").ends_with(0);
+    assert_eq!(sandbox.read(file), skill_text("Packs files into a zip archive, quickly"));
 }
 
 #[test]

@@ -66,6 +66,8 @@ impl Subject {
 /// The state that sheets are written from.
 pub struct Scene {
     known: Known,
+    /// The tester's, but with the body of the skill that the sheet is about.
+    library: Arc<Library>,
     theme: Arc<Theme>,
     width: usize,
     prompt: Option<String>,
@@ -99,6 +101,7 @@ impl App {
     pub fn scene(&self, width: usize) -> Scene {
         Scene {
             known: self.known.clone(),
+            library: self.library().clone(),
             theme: self.theme.clone(),
             width,
             prompt: self.trial.as_ref().map(|trial| trial.prompt.clone()),
@@ -113,14 +116,19 @@ impl Scene {
     }
 
     fn library(&self) -> &Library {
-        &self.known.tester.library
+        &self.library
     }
 
     fn entry(&self, entry: usize) -> &Entry {
         &self.library().entries[entry]
     }
 
-    pub fn sheet(&self, subject: &Subject) -> Sheet {
+    pub fn sheet(&mut self, subject: &Subject) -> Sheet {
+        if let Subject::Skill(entry, ..) | Subject::Draft(Drafting { entry: Some(entry), .. }) =
+            subject
+        {
+            self.library = Arc::new(self.library.with_body(*entry));
+        }
         let mut pen = Pen::new(&self.theme, self.width);
         match subject {
             Subject::Nothing => self.nothing(&mut pen),

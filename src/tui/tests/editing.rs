@@ -143,3 +143,20 @@ fn the_examples_have_no_error_or_warning() {
         problems.filter(|it| it.severity() != crate::lint::Severity::Hint).collect();
     assert!(serious.is_empty(), "{serious:#?}");
 }
+
+#[test]
+fn a_long_body_is_shown_counted_linted_and_kept_by_a_save() {
+    let mut session = Session::new();
+    let text = format!(
+        "---\nname: a\ndescription: Old\n---\n{}[end](gone.md)\n",
+        "word word\n\n".repeat(2_000)
+    );
+    session
+        .write("a/SKILL.md", &text)
+        .keys("g<Enter>G")
+        .shows("end")
+        .keys("<Esc>[")
+        .shows("gone.md");
+    assert!(session.app.known.facts[0].tokens.unwrap().1 > 4_000);
+    assert_eq!(session.keys("ier<Ctrl-S>").read("a/SKILL.md"), text.replace("Old", "Older"));
+}
