@@ -72,8 +72,12 @@ fn moved(subject: &Subject, obstacle: &Obstacle) -> Option<Fix> {
         Obstacle::WrongFileName if file.eq_ignore_ascii_case(FILE_NAME) => {
             (&skill.path, folder.join(FILE_NAME), Safety::Safe)
         }
-        Obstacle::WrongFileName if is_described && !folder.ends_with("skills") => {
-            (&skill.path, folder.join(FILE_NAME), Safety::Unsafe)
+        // A file given as a PATH may be any Markdown, such as a subagent's.
+        Obstacle::WrongFileName if !folder.ends_with("skills") => {
+            let stem = file.split('.').next()?;
+            let is_meant = stem.to_lowercase().starts_with("skill") || folder.ends_with(stem);
+            let to = (is_described && is_meant).then(|| folder.join(FILE_NAME))?;
+            (&skill.path, to, Safety::Unsafe)
         }
         Obstacle::LooseFile | Obstacle::WrongFileName if is_described => {
             let stem = Some(file.rsplit_once('.')?.0).filter(|s| !s.eq_ignore_ascii_case("skill"));

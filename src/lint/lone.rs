@@ -157,7 +157,9 @@ impl Lone {
         let set = |text: &str| edit::set(text, self.key(), &Typed::Text(value.into())).ok();
         // A plain value may be valid here and yet be refused by others, so quotes come first.
         let quoted = crate::text::spliced(&own, self.field.value.clone(), "\"\"");
-        let is_marked = self.source().starts_with(['|', '>']) || self.source().is_empty();
+        let is_marked = self.source().starts_with(['|', '>'])
+            || self.source().is_empty()
+            || (self.source().starts_with('#') && !self.is_one_line());
         let edited = if is_marked { set(&own) } else { set(&quoted) }?;
         let lines = edited.split_once('\n')?.1.trim_end().strip_suffix("---")?;
         Some(lines.to_owned())

@@ -92,7 +92,9 @@ fn name(subject: &Subject) -> Option<Diagnostic> {
     let Some(name) = subject.read.text("name") else {
         let message = "the skill has no `name`, which other clients require";
         let mend = if is_usable { format!("add `name: {folder}`") } else { "add one".into() };
-        let fix = is_usable.then(|| added_name(subject, &folder)).flatten();
+        let field = subject.written.as_ref().and_then(|written| written.field("name"));
+        let is_blank = field.is_none_or(|field| field.value.len() <= "\"\"".len());
+        let fix = (is_usable && is_blank).then(|| added_name(subject, &folder)).flatten();
         return Some(subject.at_field(&MISSING_NAME, "name", message, mend).fixed_by(fix));
     };
     let fix = || is_usable.then(|| subject.set("name", &folder, Safety::Unsafe)).flatten();

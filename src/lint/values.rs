@@ -46,11 +46,17 @@ pub(super) fn check(subject: &Subject, written: &Written) -> Vec<Diagnostic> {
 fn misread(subject: &Subject, written: &Written, key: &str) -> Option<Diagnostic> {
     let (text, field, value) = (subject.text, written.field(key)?, subject.read.get(key)?);
     let lines = own_lines(subject, lines_of(text, field));
-    let lone = Lone::new(&text[lines.clone()])?;
-    let source = lone.source();
     if let Some(swallowed) = swallowed_key(subject, &lines).filter(|_| keys::is_prose(key)) {
         return Some(swallowed);
     }
+    // Most values are read letter for letter, which spares parsing them again.
+    let letters = text[field.value.clone()].trim_start_matches(['|', '>', '-']).trim_matches('"');
+    let is_verbatim = matches!(value, Value::Text(read) if !differs(letters, read));
+    if is_verbatim && field.comment.is_none() && lines == field.lines {
+        return None;
+    }
+    let lone = Lone::new(&text[lines.clone()])?;
+    let source = lone.source();
     let is_deliberate = source.starts_with("!!") || is_linked(source, &text[written.yaml.clone()]);
     if is_deliberate || matches!(source, "" | "~" | "null" | "|" | ">") && field.comment.is_none() {
         return None;

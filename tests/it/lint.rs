@@ -88,6 +88,11 @@ fn strays_are_moved_but_never_over_another() {
     assert_eq!(sandbox.out(&["listing"]).lines().count(), 4);
     assert_eq!(sandbox.read(taken), sound("taken"));
     assert!(sandbox.read(format!("{SKILLS}/deep/SKILL.md")).ends_with("group/deep/SKILL.md"));
+
+    let agent = sandbox.write("project/agents/critic.md", sound("agents"));
+    sandbox.write("project/named/named.md", sound("named"));
+    let left = rules(&sandbox, &["--unsafe-fixes", "agents/critic.md", "named/named.md"]);
+    assert!(left == ["not-loaded"] && agent.exists(), "{left:?}");
 }
 
 /// Installs a plugin with one broken skill, and returns that file.

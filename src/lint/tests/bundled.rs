@@ -60,6 +60,21 @@ fn places(files: &[(&str, &str)], body: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_move_is_undone_and_refused_once_its_place_is_taken() {
+    let root = tempfile::tempdir().unwrap();
+    let (from, to) = (root.path().join("a.md"), root.path().join("a/SKILL.md"));
+    fs::write(&from, "mine").unwrap();
+    let action = Action::Move { from: from.clone(), to: to.clone() };
+    let fix = Fix { title: "move".into(), safety: Safety::Unsafe, action };
+    fix.save().unwrap();
+    fix.reversed().save().unwrap();
+    assert!(from.exists() && !root.path().join("a").exists());
+    crate::disk::Change::new(&to, None, "theirs".into()).save().unwrap();
+    assert!(fix.save().is_err());
+    assert_eq!([from, to].map(|path| fs::read_to_string(path).unwrap()), ["mine", "theirs"]);
+}
+
+#[test]
 fn a_workflows_steps_are_checked_mode_by_mode() {
     let steps = [
         ("workflow/new/step01-init.md", "下一步：step02-draft.md"),
