@@ -129,6 +129,11 @@ impl Writer<'_> {
     fn start(&mut self, tag: Tag) {
         let theme = self.renderer.theme;
         match tag {
+            // Only a loose list has paragraphs, and its items stand apart even after a tight inner list.
+            Tag::Paragraph if matches!(self.containers.last(), Some(Container::Item(_))) => {
+                let outer = Some(self.containers.len() - 1).filter(|_| !self.page.lines.is_empty());
+                self.gap = self.gap.or(outer);
+            }
             Tag::Heading { level: HeadingLevel::H1, .. } => self.inline.open(theme.heading1),
             Tag::Heading { level: HeadingLevel::H2, .. } => self.inline.open(theme.heading2),
             Tag::Heading { .. } => self.inline.open(theme.heading3),

@@ -36,7 +36,7 @@ fn may_break(before: char, after: char) -> bool {
 pub enum Break {
     /// Between words, dropping the space.
     Words,
-    /// At the edge, keeping every character: for code.
+    /// Between words if that leaves little of the row empty, keeping every character: for code.
     Anywhere,
 }
 
@@ -60,7 +60,7 @@ pub fn rows(text: &str, columns: usize, at: Break) -> Vec<Range<usize>> {
             (start, used, word, joint) = (offset + 1, 0, None, None);
             continue;
         }
-        if at == Break::Words && offset > start {
+        if offset > start {
             if may_break(before, first) {
                 word = Some((offset, used));
             } else if matches!(before, '/' | '-' | '_' | ',') && first.is_alphanumeric() {
@@ -72,7 +72,8 @@ pub fn rows(text: &str, columns: usize, at: Break) -> Vec<Range<usize>> {
         while used + needs > columns && offset > start && !hangs {
             // A long path is better split at a joint than moved whole, leaving half a row empty.
             let late_word = word.filter(|&(_, taken)| taken * 2 >= columns);
-            let (end, taken) = late_word.or(word.max(joint)).unwrap_or((offset, used));
+            let fallback = word.max(joint).filter(|_| at == Break::Words);
+            let (end, taken) = late_word.or(fallback).unwrap_or((offset, used));
             end_row(start..end);
             (start, used, word, joint) = (end, used - taken, None, None);
         }

@@ -95,7 +95,7 @@ impl Terminal {
     fn ends_with(&mut self, status: u32) {
         let start = Instant::now();
         while self.child.try_wait().unwrap().is_none() {
-            self.until(|_| start.elapsed() < PATIENCE);
+            assert!(start.elapsed() < PATIENCE, "it is still running");
             std::thread::sleep(Duration::from_millis(10));
         }
         assert_eq!(self.child.wait().unwrap().exit_code(), status);

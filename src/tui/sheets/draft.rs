@@ -69,9 +69,13 @@ impl Scene {
         let mut row = |label, now: &Outcome, before: Outcome| {
             let (score, before) = (now.score_of(entry), before.score_of(entry));
             let style = if now.is_fired(entry) { theme.good } else { theme.accent };
-            let change = (100.0 * score).round() - (100.0 * before).round();
-            let change = if change == 0.0 { String::new() } else { format!("{change:+} ") };
-            pen.meter(label, score.into(), style, change + &percent(score));
+            let (from, to) = (percent(before), percent(score));
+            pen.meter(
+                label,
+                score.into(),
+                style,
+                if from == to { to } else { format!("{from}→{to}") },
+            );
         };
         let listed = drafted.test(prompt);
         row("as listed", &listed, saved.test(prompt));

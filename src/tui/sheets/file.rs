@@ -9,6 +9,9 @@ use crate::tui::reader::Place;
 use crate::tui::sheet::{Body, Pen, Spot, Target};
 use crate::tui::widgets::size;
 
+/// Each is looked up on disk.
+const MOST_LINKS: usize = 2_000;
+
 impl Scene {
     pub(super) fn file(&self, pen: &mut Pen, entry: usize, path: &Path, place: &Place) {
         let bytes = path.metadata().map_or(0, |metadata| metadata.len());
@@ -56,7 +59,7 @@ impl Scene {
                 places: places.collect(),
             })
         };
-        pen.sheet.spots.extend(body.page.links.iter().filter_map(spot));
+        pen.sheet.spots.extend(body.page.links.iter().take(MOST_LINKS).filter_map(spot));
         pen.sheet.body = Some(body);
     }
 }

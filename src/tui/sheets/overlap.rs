@@ -44,7 +44,7 @@ impl Scene {
             }
             pen.sheet.head.push(line);
         }
-        pen.aside("░ under 25%  ▒ 25%  ▓ 50%  █ 75% and over");
+        pen.aside("░ <25%  ▒ <50%  ▓ <75%  █ more");
         for (&holder, number) in group.members.iter().zip(1..) {
             pen.gap();
             let name = |pen: &mut Pen| {
