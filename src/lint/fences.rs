@@ -48,7 +48,8 @@ pub(super) fn written(text: &str, read: &Frontmatter) -> Option<Written> {
     let (before, after) = (&text[line_start(text, dashes)..dashes], &text[dashes..]);
     let is_alone = before.trim().is_empty();
     let ends_line = after.lines().next().is_some_and(|rest| rest.trim_end() == "---");
-    let is_yaml = |line: &str| line.is_empty() || line.starts_with([' ', '\t']) || is_keyed(line);
+    let is_yaml =
+        |line: &str| line.is_empty() || line.starts_with([' ', '\t', '#', '-']) || is_keyed(line);
     let mut rest = text[dashes..written.yaml.end.max(dashes)].lines().skip(1);
     let is_inside = written.is_closed && (!(is_alone || ends_line) || rest.all(is_yaml));
     if is_inside || dashes > next_line(text, written.yaml.end) || !(is_alone || ends_line) {

@@ -13,6 +13,7 @@ fn a_misread_description_is_an_error_and_its_fix_lists_what_was_meant() {
         ("用 # 号标记标题", "cut-at-hash", None),
         ("Fix issue\n  #12 now", "cut-at-hash", Some("Fix issue #12 now")),
         ("Before --- after", "cut-at-dashes", None),
+        ("Before ---\n# note\npaths:\n- a", "cut-at-dashes", Some("Before ---")),
         ("|\n  a\n  ---\n  b", "cut-at-dashes", Some("a --- b")),
         ("!urgent fix", "misread-value", None),
         ("&more stuff", "misread-value", None),
