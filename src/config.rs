@@ -1,13 +1,14 @@
 //! The optional config file, read once into checked settings.
 
-use std::io::ErrorKind;
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use serde::Deserialize;
 
+use crate::disk;
+use crate::limits::DATA_FILE_BYTES;
 use crate::render::{BUILT_IN_THEMES, Theme};
 
 /// The order of the list of skills.
@@ -106,17 +107,17 @@ fn built_in(name: &str) -> Result<Theme> {
 }
 
 fn read_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
-    let text = match fs::read_to_string(path) {
-        Err(error) if error.kind() == ErrorKind::InvalidData => {
-            bail!("{} is not UTF-8: save it as UTF-8", path.display())
-        }
-        text => text.with_context(|| format!("can't read {}", path.display()))?,
-    };
+    let bytes = disk::read(path, DATA_FILE_BYTES)
+        .with_context(|| format!("can't read {}", path.display()))?;
+    let advice = || format!("{} is not UTF-8: save it as UTF-8", path.display());
+    let text = disk::decode(&bytes).with_context(advice)?;
     toml::from_str(&text).with_context(|| path.display().to_string())
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use ratatui::style::Style;
 
     use super::*;
@@ -137,7 +138,7 @@ mod tests {
     fn mistakes_are_named() {
         let error = |text| format!("{:#}", read(text).0.unwrap_err());
         assert!(error(b"mosue = false").contains("unknown field `mosue`"));
-        assert!(error(b"\xff\xfem\0").contains("is not UTF-8"));
+        assert!(error(b"# \xd6\xd0").contains("is not UTF-8"));
         let unknown = Config::default().named_theme("drak").unwrap_err();
         assert!(format!("{unknown:#}").contains("`drak` is not a built-in theme"));
     }
