@@ -53,26 +53,50 @@ use subject::Subject;
 /// Faults in settings and manifests come first. Then come the entries in order, each with its
 /// worst findings first.
 pub fn check(tester: &Tester, options: &Options) -> Vec<Diagnostic> {
+    check_keeping(tester, options, |found| found)
+}
+
+/// [`check`], with each finding passed through `keep` at once, as a fix holds its whole file twice.
+pub fn check_keeping<T: Send>(
+    tester: &Tester,
+    options: &Options,
+    keep: impl Fn(Diagnostic) -> T + Sync,
+) -> Vec<T> {
     let library = &*tester.library;
     let servers = OnceLock::new();
     let entries: Vec<_> = checked_entries(library).collect();
     let is_wanted = !options.is_off_everywhere(&rivals::STRONG_OVERLAP_RULE);
     let rivalries = if is_wanted { rivals::rivalries(tester) } else { Vec::new() };
     let check_entry = |&entry: &usize| {
-        let whole = library.entries[entry].whole();
-        let subject = Subject::new(library, &whole);
-        let mut found = check_skill(&subject, &Bundle::of(&subject), &servers, options);
-        found.extend(loading::check(&subject, entry));
-        found.extend(rivals::check(&subject, entry));
-        let own = rivalries[rivalries.partition_point(|it| it.entry < entry)..].iter();
-        let own = own.take_while(|rivalry| rivalry.entry == entry);
-        found.extend(own.map(|rivalry| rivalry.diagnostic(library, &subject)));
-        finished(&subject, entry, found, options)
+        let own = &rivalries[rivalries.partition_point(|it| it.entry < entry)..];
+        let own = &own[..own.partition_point(|it| it.entry == entry)];
+        check_among(library, entry, own, &servers, options).into_iter().map(&keep)
     };
-    let mut all = [loading::check_notices(library), options.faults.clone()].concat();
-    all.retain(|found| options.is_on(found.rule, &found.path));
+    let shared = [loading::check_notices(library), options.faults.clone()].concat().into_iter();
+    let mut all: Vec<_> = shared.filter(|it| options.is_on(it.rule, &it.path)).map(&keep).collect();
     all.par_extend(entries.par_iter().flat_map_iter(check_entry));
     all
+}
+
+/// The findings in one entry and its files, but for overlap.
+pub fn check_one(library: &Library, entry: usize, options: &Options) -> Vec<Diagnostic> {
+    check_among(library, entry, &[], &OnceLock::new(), options)
+}
+
+fn check_among(
+    library: &Library,
+    entry: usize,
+    rivalries: &[rivals::Rivalry],
+    servers: &OnceLock<mcp::Servers>,
+    options: &Options,
+) -> Vec<Diagnostic> {
+    let whole = library.entries[entry].whole();
+    let subject = Subject::new(library, &whole);
+    let mut found = check_skill(&subject, &Bundle::of(&subject), servers, options);
+    found.extend(loading::check(&subject, entry));
+    found.extend(rivals::check(&subject, entry));
+    found.extend(rivalries.iter().map(|rivalry| rivalry.diagnostic(library, &subject)));
+    finished(&subject, entry, found, options)
 }
 
 /// The findings in one entry's frontmatter, the worst first. It touches no disk, and is cheap

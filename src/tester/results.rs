@@ -143,6 +143,10 @@ impl Watch {
         Self { before: tester.run(&tests), tests, unread }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.tests.is_empty()
+    }
+
     /// `draft` comes from [`Tester::with_draft`].
     pub fn effect(&self, draft: &Tester) -> Effect {
         let results = draft.run(&self.tests);
