@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crossterm::event::{Event, KeyEventKind, MouseEventKind};
 use ratatui::layout::Rect;
@@ -15,14 +15,15 @@ use super::jobs::Jobs;
 use super::list::List;
 use super::live::Live;
 use super::message::{Effect, Message};
+use super::problems::Problem;
 use super::reader::Reader;
 use super::trial::Trial;
 use super::work::Lane;
 use crate::config::Config;
 use crate::cost::{ListingCost, Tier3};
 use crate::history::{Drift, History, Replay};
-use crate::host::{Entry, Library};
-use crate::lint::{self, Diagnostic};
+use crate::host::{Entry, Library, Remedy};
+use crate::lint;
 use crate::render::Theme;
 use crate::tester::{Overlap, Tester};
 
@@ -60,7 +61,7 @@ pub struct Facts {
     /// Tier 1 and tier 2.
     pub tokens: Option<(usize, usize)>,
     /// The worst first.
-    pub problems: Option<Arc<[Diagnostic]>>,
+    pub problems: Option<Arc<[Problem]>>,
 }
 
 /// What is known of the library. A worker takes a copy, which is cheap.
@@ -70,9 +71,11 @@ pub struct Known {
     /// By entry.
     pub facts: Arc<Vec<Facts>>,
     pub listing_cost: Option<ListingCost>,
+    /// Worked out by the first sheet that shows them.
+    pub remedies: Arc<OnceLock<Vec<Remedy>>>,
     pub lint_options: Arc<lint::Options>,
     /// The problems that are no one skill's.
-    pub shared_problems: Arc<[Diagnostic]>,
+    pub shared_problems: Arc<[Problem]>,
     pub overlaps: Option<Arc<Vec<Overlap>>>,
     pub history: Option<Arc<History>>,
     pub replay: Option<Arc<(Replay, Option<Drift>)>>,
@@ -131,6 +134,7 @@ impl App {
                 tester,
                 facts,
                 listing_cost: None,
+                remedies: Arc::default(),
                 lint_options: Arc::default(),
                 shared_problems: Arc::default(),
                 overlaps: None,
@@ -213,7 +217,10 @@ impl App {
     }
 
     pub fn entry_at(&self, path: &Path) -> Option<usize> {
-        self.library().entries.iter().position(|entry| entry.skill.path == path)
+        self.library()
+            .entries
+            .iter()
+            .position(|entry| entry.skill.path.as_os_str() == path.as_os_str())
     }
 
     pub fn shorten(&self, path: &Path) -> String {
@@ -287,7 +294,7 @@ impl App {
         }
         self.known.tester = Arc::new(tester);
         self.known.facts = Arc::new(facts);
-        self.known.overlaps = None;
+        (self.known.overlaps, self.known.remedies) = Default::default();
         self.revision += 1;
         self.trial.iter_mut().for_each(|trial| trial.renumber(moved));
         self.chosen = self.chosen.and_then(moved);

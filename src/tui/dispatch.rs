@@ -51,7 +51,7 @@ impl App {
             }
             LiveRun => has_prompt || self.live_line().is_some(),
             SwitchOffUnused => self.view == View::History && self.known.history.is_some(),
-            Fix => has_skill && self.fix_at_hand().is_some(),
+            Fix => has_skill && self.fixable().is_some(),
             _ => true,
         }
     }
@@ -268,7 +268,7 @@ impl App {
             LiveRun => self.toggle_live_run(),
             History => self.show_view(View::History),
             SwitchOffUnused => self.ask_to_switch_off_unused(),
-            Fix => self.ask_to_fix(),
+            Fix => self.find_fix(),
         }
     }
 }

@@ -104,9 +104,12 @@ impl App {
             let Ok(text) = draft.text() else { return };
             tester.warm();
             let watch = watch.get_or_init(|| Watch::load(&tester, entry));
-            let drafted = tester.with_draft(entry, text);
-            drafted.warm();
-            let effect = Arc::new(in_bulk(|| watch.effect(&drafted)));
+            let mut effect = Arc::default();
+            if !watch.is_empty() {
+                let drafted = tester.with_draft(entry, text);
+                drafted.warm();
+                effect = Arc::new(in_bulk(|| watch.effect(&drafted)));
+            }
             reply.send(|app| {
                 if let Some(editor) =
                     app.editor.as_mut().filter(|it| it.effect != Some(effect.clone()))

@@ -68,7 +68,7 @@ impl App {
             }
             Target::Problem(problem) => {
                 let there = Place {
-                    file: Some(problem.path),
+                    file: Some(problem.path.clone()),
                     is_raw: true,
                     pointed: Some(problem.line),
                     ..place

@@ -1,16 +1,38 @@
 //! Lints the library in the background, and makes a fix once its diff has been seen.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use ratatui::text::Span;
 
-use super::app::{App, Focus};
+use super::app::{App, Focus, Tone};
 use super::changes::Undo;
 use super::dialog::Dialog;
 use super::sheet::Target;
 use super::work::{Lane, in_bulk};
 use crate::config::Sort;
 use crate::lint::{self, Diagnostic, Fix, Options, Safety};
+
+/// A finding without its fix, which is large, and is worked out afresh when it is asked for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    diagnostic: Diagnostic,
+    pub fix_title: Option<String>,
+}
+
+impl Problem {
+    fn new(mut diagnostic: Diagnostic) -> Self {
+        Self { fix_title: diagnostic.fix.take().map(|fix| fix.title), diagnostic }
+    }
+}
+
+impl Deref for Problem {
+    type Target = Diagnostic;
+
+    fn deref(&self) -> &Diagnostic {
+        &self.diagnostic
+    }
+}
 
 /// Whether a problem only repeats the skill's status.
 pub fn is_about_budget(problem: &Diagnostic) -> bool {
@@ -30,7 +52,7 @@ impl App {
             tester.warm();
             let (mut own, mut shared) =
                 (vec![Vec::new(); tester.library.entries.len()], Vec::new());
-            for found in in_bulk(|| lint::check(&tester, &options)) {
+            for found in in_bulk(|| lint::check_keeping(&tester, &options, Problem::new)) {
                 found.entry.map_or(&mut shared, |entry| &mut own[entry]).push(found);
             }
             reply.send(move |app| {
@@ -45,20 +67,35 @@ impl App {
         });
     }
 
-    pub fn problems_of(&self, entry: usize) -> &[Diagnostic] {
+    pub fn problems_of(&self, entry: usize) -> &[Problem] {
         self.known.facts[entry].problems.as_deref().unwrap_or_default()
     }
 
-    /// The marked problem's fix, or else the chosen skill's first.
-    pub fn fix_at_hand(&self) -> Option<&Fix> {
-        match self.reader.marked().filter(|_| self.focus == Focus::Reader).map(|it| &it.target) {
-            Some(Target::Problem(problem)) => problem.fix.as_ref(),
-            _ => self.problems_of(self.chosen?).iter().find_map(|problem| problem.fix.as_ref()),
-        }
+    /// The marked problem, or else the chosen skill's first, that has a fix.
+    pub fn fixable(&self) -> Option<&Problem> {
+        let marked = self.reader.marked().filter(|_| self.focus == Focus::Reader);
+        let problems = match marked.map(|spot| &spot.target) {
+            Some(Target::Problem(problem)) => std::slice::from_ref(&**problem),
+            _ => self.problems_of(self.chosen?),
+        };
+        problems.iter().find(|problem| problem.fix_title.is_some())
     }
 
-    pub fn ask_to_fix(&mut self) {
-        let Some(fix) = self.fix_at_hand().cloned() else { return };
+    pub fn find_fix(&mut self) {
+        let Some((entry, wanted)) = self.chosen.zip(self.fixable().cloned()) else { return };
+        let (library, options) = (self.library().clone(), self.known.lint_options.clone());
+        self.start(Lane::Open, move |reply| {
+            let place = |it: &Diagnostic| (it.rule, it.path.clone(), it.line, it.column);
+            let mut found = lint::check_one(&library, entry, &options).into_iter();
+            let fix = found.find(|it| place(it) == place(&wanted)).and_then(|it| it.fix);
+            reply.send(|app| match fix {
+                Some(fix) => app.ask_to_fix(fix),
+                None => app.tell(Tone::Plain, "The file has changed, and is being checked again"),
+            });
+        });
+    }
+
+    fn ask_to_fix(&mut self, fix: Fix) {
         let (diff, file) = (fix.diff(), self.shorten(fix.path()));
         let guess = (fix.safety == Safety::Unsafe).then_some("this fix guesses at what was meant");
         let cautions: Vec<_> =

@@ -8,8 +8,8 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::jobs::fingerprint;
+use super::problems::Problem;
 use super::widgets::{gauge, left};
-use crate::lint::Diagnostic;
 use crate::render::{Colour, Format, Page, Renderer, Theme, wrap};
 use crate::text::printable;
 
@@ -22,7 +22,7 @@ pub enum Target {
     Branch(PathBuf),
     Address(String),
     Uncover,
-    Problem(Box<Diagnostic>),
+    Problem(Box<Problem>),
     Prompt(String),
     /// A skill, by its file.
     Skill(PathBuf),

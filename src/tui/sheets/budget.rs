@@ -41,7 +41,9 @@ impl Scene {
         if let Some(entry) = holder.and_then(Holder::entry) {
             self.switches(pen, entry);
         }
-        for (position, remedy) in library.remedies().iter().enumerate() {
+        for (position, remedy) in
+            self.known.remedies.get_or_init(|| library.remedies()).iter().enumerate()
+        {
             if position == 0 {
                 pen.heading("What would fit", "if you");
             }

@@ -1,5 +1,7 @@
 //! Beside the editor: what the draft would score and cost, and which tests it fixes and breaks.
 
+use std::sync::Arc;
+
 use ratatui::text::Span;
 
 use super::why::{evidence, test_result};
@@ -29,19 +31,22 @@ impl Scene {
         if self.entry(entry).skill.text != drafting.base.skill.text {
             pen.point("!", theme.warning, "The file has changed on disk since you began.");
         }
-        let drafted = match drafting.draft.text() {
-            Ok(text) => {
-                self.tester().warm();
-                self.tester().with_draft(entry, text)
-            }
+        let library = match drafting.draft.text() {
+            Ok(text) => Arc::new(self.library().with_draft(entry, text)),
             Err(error) => {
                 return pen.point("✗", theme.error, format!("This can't be saved: {error:#}"));
             }
         };
         if let Some(prompt) = &self.prompt {
-            self.score(pen, &drafted, entry, &Prompt::new(prompt));
+            self.tester().warm();
+            self.score(
+                pen,
+                &self.tester().for_library(library.clone()),
+                entry,
+                &Prompt::new(prompt),
+            );
         }
-        let library = &drafted.library;
+        let library = &*library;
         let [now, saved] = [library, self.library()].map(|it| cost::full_tier1(it, entry));
         pen.heading("Tier 1", format!("advised {ADVISED_TIER1}, saved {}", thousands(saved)));
         pen.meter("tokens", share(now, ADVISED_TIER1), theme.tier1, thousands(now));

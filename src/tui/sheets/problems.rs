@@ -4,8 +4,9 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::Scene;
-use crate::lint::{Diagnostic, Severity};
+use crate::lint::Severity;
 use crate::render::{Theme, mark};
+use crate::tui::problems::Problem;
 use crate::tui::sheet::{Pen, Target};
 
 pub fn severity_sign(severity: Severity, theme: &Theme) -> (&'static str, Style) {
@@ -31,7 +32,7 @@ impl Scene {
         }
     }
 
-    fn problem(&self, pen: &mut Pen, entry: usize, problem: &Diagnostic) {
+    fn problem(&self, pen: &mut Pen, entry: usize, problem: &Problem) {
         let theme = pen.theme;
         let (sign, style) = severity_sign(problem.severity(), theme);
         let file = match problem.path.strip_prefix(self.entry(entry).skill.folder()) {
@@ -55,8 +56,8 @@ impl Scene {
             pen.hang(Span::styled("  │ ", theme.border), line);
         }
         pen.mend(&problem.mend);
-        if let Some(fix) = &problem.fix {
-            pen.hang(Span::styled("  f ", theme.key), [Span::styled(&fix.title, theme.good)]);
+        if let Some(title) = &problem.fix_title {
+            pen.hang(Span::styled("  f ", theme.key), [Span::styled(title, theme.good)]);
         }
     }
 }
