@@ -73,6 +73,11 @@ pub fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
 }
 
+/// Where the line after the one that holds `offset` starts.
+pub fn next_line(text: &str, offset: usize) -> usize {
+    text[offset..].find('\n').map_or(text.len(), |newline| offset + newline + 1)
+}
+
 /// Each line of `text[range]`, without its line end, and the offset in `text` at which it starts.
 pub fn lines_at(text: &str, range: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
     text[range.clone()].split_inclusive('\n').scan(range.start, |next, line| {

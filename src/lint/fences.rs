@@ -8,7 +8,7 @@ use super::{Diagnostic, Fix, Safety};
 use crate::limits::FRONTMATTER_BYTES;
 use crate::skill::written::Written;
 use crate::skill::{Content, Frontmatter, Reading, keys};
-use crate::text::{line_end, line_start, lines_at, spliced};
+use crate::text::{line_end, line_start, lines_at, next_line, spliced};
 
 /// How far down a file frontmatter that lost its place is looked for.
 const SEARCHED_LINES: usize = 60;
@@ -56,10 +56,6 @@ pub(super) fn written(text: &str, read: &Frontmatter) -> Option<Written> {
         return Some(written);
     }
     Written::find(&text[..dashes]).map(|short| Written { is_closed: true, ..short })
-}
-
-fn next_line(text: &str, offset: usize) -> usize {
-    text[offset..].find('\n').map_or(text.len(), |newline| offset + newline + 1)
 }
 
 fn key_of(line: &str) -> Option<&str> {

@@ -9,7 +9,7 @@ use super::keys::{self, Holds};
 use super::spelling::spellings;
 use super::written::{Field, Typed, Written, differs, fields_in};
 use super::{Frontmatter, Reading, Value, yaml};
-use crate::text::{line_end, line_start, spliced};
+use crate::text::{line_end, line_start, next_line, spliced};
 
 /// The fields for a form, in the order written, each key once.
 pub fn fields(text: &str) -> Vec<(String, Typed)> {
@@ -62,6 +62,7 @@ pub fn set(text: &str, key: &str, typed: &Typed) -> Result<String> {
             .map_err(|error| anyhow!("the value of `{key}` is not YAML: {}", error.message))?,
     };
     let before = Frontmatter::read(text);
+    written.field(path[0]).map_or(Ok(()), |field| holds_no_body(text, field))?;
     let mut refusal = anyhow!("`{key}` has no spelling");
     for edited in attempts(text, written.yaml, &path, typed) {
         match check(&before, &edited, &path, &wanted) {
@@ -76,6 +77,7 @@ pub fn set(text: &str, key: &str, typed: &Typed) -> Result<String> {
 pub fn remove(text: &str, key: &str) -> Result<String> {
     let fields = Written::find(text).map(|written| written.fields).unwrap_or_default();
     let doomed = fields.iter().rev().filter(|field| field.key == key);
+    doomed.clone().try_for_each(|field| holds_no_body(text, field))?;
     let edited =
         doomed.fold(text.to_owned(), |text, field| spliced(&text, field.lines.clone(), ""));
     ensure!(edited != text, "there is no field `{key}`");
@@ -104,6 +106,22 @@ pub fn with_head(text: &str, edited: &str) -> String {
         same.next().map_or_else(|| [line, line_end(text)].concat(), str::to_owned)
     });
     spliced(text, range.clone(), &lines.collect::<String>())
+}
+
+/// After a misplaced closing `---`, the body looks like more of the last field.
+fn holds_no_body(text: &str, field: &Field) -> Result<()> {
+    let dashes = Frontmatter::read(text).range.end;
+    if !field.lines.contains(&dashes) {
+        return Ok(());
+    }
+    let is_block = text[field.value.clone()].starts_with(['|', '>']);
+    let is_value = |line: &str| line.starts_with(' ') || (is_block && line.trim().is_empty());
+    ensure!(
+        text[next_line(text, dashes)..field.lines.end].lines().all(is_value),
+        "it is not clear where `{}` ends and the body begins; put the closing `---` at the start of a line of its own",
+        field.key
+    );
+    Ok(())
 }
 
 fn head_range(text: &str) -> Range<usize> {

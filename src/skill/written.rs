@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::{Value, keys, yaml};
-use crate::text::lines_at;
+use crate::text::{lines_at, next_line};
 
 /// A line above the frontmatter is a slip; more than this many make it a rule in the body.
 const MOST_LINES_ABOVE: usize = 5;
@@ -75,10 +75,6 @@ impl Written {
     pub fn field(&self, key: &str) -> Option<&Field> {
         self.fields.iter().rfind(|field| field.key == key)
     }
-}
-
-fn next_line(text: &str, offset: usize) -> usize {
-    text[offset..].find('\n').map_or(text.len(), |newline| offset + newline + 1)
 }
 
 fn indent_of(line: &str) -> usize {

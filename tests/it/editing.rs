@@ -120,6 +120,8 @@ fn set_refuses_what_claude_code_would_not_read() {
     for (content, cause) in [
         (&b"---\ndescription: a\nx: 'It's'\n---\n"[..], "breaks on line"),
         (b"\n---\ndescription: a\n---\n", "line 1"),
+        (b"---\ndescription: a\n ---\nBody\n\n---\nMore", "where `description` ends"),
+        (b"---\ndescription: a---\n\n    code\n---\nMore", "where `description` ends"),
         (b"---\ndescription: \xd6\xd0\n---\n", "not UTF-8"),
     ] {
         let path = sandbox.write("home/.claude/skills/a/SKILL.md", content);
