@@ -44,7 +44,9 @@ pub struct Document {
     /// Never used twice, so that a query can tell whether it has met this very document.
     pub id: u64,
     pub candidate: Candidate,
+    /// Those of the name, then those of the text.
     pub tokens: Vec<Token>,
+    name_length: usize,
     /// The distinct words outside exclusions, sorted.
     pub vocabulary: Vec<(Key, Option<Row>)>,
     /// The words, pairs of words and grams outside exclusions.
@@ -67,6 +69,7 @@ impl Document {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             candidate: Candidate::default(),
             tokens: Vec::with_capacity(candidate.text.len().min(LONGEST_TEXT) / 6 + 4),
+            name_length: 0,
             vocabulary: Vec::new(),
             sketch: Sketch::EMPTY,
             name_sketch: Sketch::EMPTY,
@@ -76,6 +79,7 @@ impl Document {
         let [name, text] = [&candidate.name, &candidate.text]
             .map(|text| &text[..text.floor_char_boundary(LONGEST_TEXT)]);
         each_word(name, model, |word| document.push(&word, Role::Name, 0, 0));
+        document.name_length = document.tokens.len();
         let phrases = description_phrases(text);
         let mut at = 0;
         each_word(text, model, |word| {
@@ -130,7 +134,16 @@ impl Document {
         });
     }
 
-    pub fn included(&self) -> impl Iterator<Item = &Token> {
+    /// On a logarithmic scale, on which a short description is 0.
+    pub fn length(&self) -> f32 {
+        (self.vocabulary.len() as f32 + 1.0).ln() / 2.0 - 1.5
+    }
+
+    pub fn name(&self) -> &[Token] {
+        &self.tokens[..self.name_length]
+    }
+
+    fn included(&self) -> impl Iterator<Item = &Token> {
         self.tokens.iter().filter(|token| token.role != Role::Excluded)
     }
 

@@ -1,17 +1,19 @@
 //! Lays out what the network reads: the prompt, each finalist, and how it compares with its rivals.
 
-use super::meeting::{SKILL_SIGNALS, TERM_SIGNALS};
+use super::contact::TERM_SIGNALS;
+use super::meeting::SKILL_SIGNALS;
 use super::model::Model;
 use super::query::Term;
-use super::shortlist::{Finalist, Shortlist};
-use super::vector::{Blend, Meaning};
+use super::rivalry::{Field, STANDING_SIGNALS, standings};
+use super::shortlist::Shortlist;
+use super::vector::{Meaning, WIDTH};
 use super::words::Script;
 use super::{Index, Query};
 
-pub const TERM_INPUTS: usize = 20;
+pub const TERM_INPUTS: usize = 28;
 pub const CONTACT_INPUTS: usize = TERM_SIGNALS + 2;
-const PROMPT_INPUTS: usize = 10;
-pub const SKILL_INPUTS: usize = SKILL_SIGNALS + 8 + PROMPT_INPUTS;
+const PROMPT_INPUTS: usize = 11;
+pub const SKILL_INPUTS: usize = SKILL_SIGNALS + STANDING_SIGNALS + PROMPT_INPUTS;
 
 /// The numbers are scaled to be of about the size of 1, which is all that training needs.
 pub struct Evidence {
@@ -22,31 +24,6 @@ pub struct Evidence {
     /// For each finalist in turn, one for each term.
     pub contacts: Vec<[f32; CONTACT_INPUTS]>,
     pub skills: Vec<[f32; SKILL_INPUTS]>,
-}
-
-/// One measure over all the finalists.
-struct Field {
-    best: f32,
-    second: f32,
-    mean: f32,
-}
-
-impl Field {
-    fn of(finalists: &[Finalist], measure: impl Fn(&Finalist) -> f32) -> Self {
-        let mut field = Self { best: 0.0, second: 0.0, mean: 0.0 };
-        for value in finalists.iter().map(measure) {
-            field.second = field.second.max(value.min(field.best));
-            field.best = field.best.max(value);
-            // Two unseen rivals keep a lone skill from being the whole field.
-            field.mean += value / (finalists.len() + 2) as f32;
-        }
-        field
-    }
-
-    /// How far a finalist with this value is ahead of its best rival.
-    fn lead(&self, value: f32) -> f32 {
-        value - if value >= self.best { self.second } else { self.best }
-    }
 }
 
 impl Evidence {
@@ -78,11 +55,17 @@ impl Evidence {
             ])
         });
         let mass = query.terms.iter().map(|term| term.importance().powi(2)).sum::<f32>();
+        let prompt = prompt_inputs(index, query, mass);
+        let skills = finalists.iter().zip(standings(index, query, finalists));
         Self {
             terms: terms.collect(),
             votes: query.terms.iter().map(|term| term.importance() / (mass + 0.5).sqrt()).collect(),
             contacts: contacts.collect(),
-            skills: skill_inputs(index, query, finalists, mass),
+            skills: skills
+                .map(|(finalist, standing)| {
+                    joined(&[&finalist.meeting.signals, &standing, &prompt])
+                })
+                .collect(),
         }
     }
 }
@@ -95,7 +78,10 @@ fn term_inputs(
     field: &Field,
     model: &Model,
 ) -> [f32; TERM_INPUTS] {
-    [
+    // The last axes are the teachers' broadest, which tell kinds of words apart.
+    let kind: [f32; 8] =
+        std::array::from_fn(|axis| f32::from(meaning.0[WIDTH - 1 - axis]) / 1024.0);
+    let facts = [
         2.0 * term.traits.weight - 1.0,
         2.0 * term.traits.rare_in_skills - 1.0,
         2.0 * term.traits.rare_in_prompts - 1.0,
@@ -116,22 +102,12 @@ fn term_inputs(
         f32::from(term.negated),
         f32::from(term.capitalised || term.extension),
         f32::from(term.unfinished),
-    ]
+    ];
+    joined(&[&facts, &kind])
 }
 
-fn skill_inputs(
-    index: &Index,
-    query: &Query,
-    finalists: &[Finalist],
-    mass: f32,
-) -> Vec<[f32; SKILL_INPUTS]> {
-    let meaning = |finalist: &Finalist| &index.documents[finalist.position].meaning;
-    let mut centre = Blend::default();
-    finalists.iter().for_each(|finalist| centre.add(meaning(finalist), 1.0));
-    let centre = centre.meaning();
-    let cosines = Field::of(finalists, |finalist| finalist.cosine);
-    let lexicals = Field::of(finalists, |finalist| finalist.lexical);
-    let prompt: [f32; PROMPT_INPUTS] = [
+fn prompt_inputs(index: &Index, query: &Query, mass: f32) -> [f32; PROMPT_INPUTS] {
+    [
         4.0 * query.meaning.cosine(&index.model.small_talk),
         4.0 * query.meaning.cosine(&index.model.near_miss),
         (mass + 0.1).ln() / 2.0,
@@ -141,22 +117,9 @@ fn skill_inputs(
         query.unspaced(),
         2.0 * query.share(|term| !term.known),
         (index.len().min(2000) as f32).ln() / 3.0 - 1.0,
-        4.0 * cosines.mean,
-    ];
-    let inputs = |finalist: &Finalist| {
-        let standing = [
-            4.0 * finalist.cosine,
-            4.0 * cosines.lead(finalist.cosine),
-            2.0 * finalist.lexical,
-            2.0 * lexicals.lead(finalist.lexical),
-            2.0 * (finalist.lexical - lexicals.mean),
-            2.0 * finalist.partial_name,
-            2.0 * meaning(finalist).cosine(&centre) - 1.0,
-            4.0 * meaning(finalist).cosine(&index.model.small_talk),
-        ];
-        joined(&[&finalist.meeting.signals, &standing, &prompt])
-    };
-    finalists.iter().map(inputs).collect()
+        4.0 * query.strangers[0] - 1.5,
+        6.0 * query.strangers[1] - 1.5,
+    ]
 }
 
 fn joined<const N: usize>(parts: &[&[f32]]) -> [f32; N] {

@@ -1,94 +1,13 @@
 //! The close look: how each word of a prompt meets each word of one skill.
 
-use super::document::{Document, Role, Token};
+use super::Query;
+use super::contact::{Contact, likeness};
+use super::document::{Document, Role, Token, pair_hash};
 use super::model::Model;
-use super::query::Term;
-use super::vector::{Blend, Meaning};
-use super::{MatchKind, Query};
+use super::query::MOST_TERMS;
+use super::vector::{Blend, add_scaled};
 
-pub const TERM_SIGNALS: usize = 14;
-pub const SKILL_SIGNALS: usize = 22;
-
-/// How alike two words are, from 0 to 1, and in what way.
-pub fn likeness(term: &Term, token: &Token, cosine: f32) -> (f32, MatchKind) {
-    if term.key == token.key {
-        return (1.0, MatchKind::Exact);
-    }
-    let spelling =
-        if term.correction == Some(token.key) { 0.9 } else { term.letters.likeness(token.letters) };
-    // Two real words that look alike are rarely the same word.
-    let spelling = spelling * if term.known && !term.unfinished { 0.5 } else { 0.9 };
-    let meaning = if term.correction == Some(token.key) { 0.0 } else { 0.9 * cosine };
-    if spelling > meaning {
-        (spelling, MatchKind::Typo)
-    } else {
-        (meaning.max(0.0), MatchKind::Meaning)
-    }
-}
-
-/// What one term finds in one skill.
-#[derive(Clone, Default)]
-pub struct Contact {
-    pub in_name: f32,
-    pub in_text: f32,
-    pub in_exclusion: f32,
-    in_quote: f32,
-    in_opening: f32,
-    /// The closest meaning, the very word aside.
-    related: f32,
-    /// The sum of its strong likenesses.
-    echo: f32,
-    occurrences: f32,
-    /// With the meaning of the whole skill.
-    pub cosine: f32,
-    grams: f32,
-    name_grams: f32,
-    pairs: f32,
-}
-
-impl Contact {
-    pub fn strength(&self) -> f32 {
-        self.in_name.max(self.in_text)
-    }
-
-    fn note(&mut self, token: &Token, (likeness, kind): (f32, MatchKind)) {
-        let raise = |best: &mut f32| *best = if likeness > *best { likeness } else { *best };
-        match token.role {
-            Role::Excluded => return raise(&mut self.in_exclusion),
-            Role::Name => raise(&mut self.in_name),
-            Role::Plain => raise(&mut self.in_text),
-            Role::Quoted => [&mut self.in_text, &mut self.in_quote].into_iter().for_each(raise),
-        }
-        if token.sentence == 1 {
-            raise(&mut self.in_opening);
-        }
-        if kind == MatchKind::Exact {
-            self.occurrences += 1.0;
-        } else {
-            raise(&mut self.related);
-            self.echo += (likeness - 0.2).max(0.0);
-        }
-    }
-
-    pub fn signals(&self) -> [f32; TERM_SIGNALS] {
-        [
-            self.in_name,
-            self.in_text,
-            self.in_exclusion,
-            (self.in_exclusion - self.strength()).max(0.0),
-            self.in_quote,
-            self.in_opening,
-            2.0 * self.related,
-            self.echo / (1.0 + 0.5 * self.echo),
-            self.occurrences.min(1.0),
-            2.0 * self.occurrences / (self.occurrences + 3.0),
-            3.0 * self.cosine,
-            self.grams * self.grams,
-            self.name_grams * self.name_grams,
-            self.pairs,
-        ]
-    }
-}
+pub const SKILL_SIGNALS: usize = 23;
 
 /// How much of a stretch of the description the prompt has.
 #[derive(Clone, Copy, Default)]
@@ -116,73 +35,131 @@ impl Coverage {
 }
 
 /// A token, and its best likeness to any term.
-struct Seen<'a> {
-    token: &'a Token,
-    importance: f32,
-    likeness: f32,
+pub struct Seen {
+    role: Role,
+    phrase: u16,
+    /// It is in the first sentence.
+    opening: bool,
+    pub importance: f32,
+    pub likeness: f32,
 }
 
 pub struct Meeting {
     /// One for each term of the query.
     pub contacts: Vec<Contact>,
+    /// One for each token of the document.
+    pub seen: Vec<Seen>,
     pub signals: [f32; SKILL_SIGNALS],
+}
+
+/// A phrase or a sentence, while its words are gone through.
+struct Stretch {
+    blend: Blend,
+    /// The best likeness of each term.
+    likenesses: [f32; MOST_TERMS],
+}
+
+impl Stretch {
+    fn new() -> Self {
+        Self { blend: Blend::default(), likenesses: [0.0; MOST_TERMS] }
+    }
+
+    fn absorb(&mut self, part: &Self) {
+        add_scaled(&mut self.blend.0, &part.blend.0, 1.0);
+        self.likenesses
+            .iter_mut()
+            .zip(part.likenesses)
+            .for_each(|(best, likeness)| *best = best.max(likeness));
+    }
+
+    /// Tells each term how much of the rest of the prompt is met here too.
+    fn note_company(&self, query: &Query, contacts: &mut [Contact], kind: usize) {
+        let amounts = query
+            .terms
+            .iter()
+            .zip(self.likenesses)
+            .map(|(term, likeness)| term.importance() * likeness * likeness);
+        let all: f32 = amounts.clone().sum();
+        for ((contact, own), likeness) in contacts.iter_mut().zip(amounts).zip(self.likenesses) {
+            contact.company[kind] =
+                contact.company[kind].max(2.0 * likeness * (all - own) / (1.0 + 0.5 * (all - own)));
+        }
+    }
+}
+
+/// The prompt's best cosine with each kind of stretch.
+#[derive(Default)]
+struct Cosines {
+    name: f32,
+    opening: f32,
+    sentence: f32,
+    phrase: f32,
+    exclusion: f32,
 }
 
 impl Meeting {
     pub fn new(query: &Query, document: &Document, model: &Model) -> Self {
-        let mut contacts: Vec<_> = query
-            .terms
-            .iter()
-            .zip(&query.meanings)
-            .map(|(term, meaning)| first_contact(term, meaning, document))
-            .collect();
-        let mut seen = Vec::with_capacity(document.tokens.len());
-        // The best cosine of the name, the opening sentence, any sentence and any exclusion.
-        let mut cosines = [0.0f32; 4];
+        let terms = query.terms.iter().zip(&query.meanings);
+        let contacts = terms.map(|(term, meaning)| Contact::new(term, meaning, document)).collect();
+        let mut meeting = Self {
+            contacts,
+            seen: Vec::with_capacity(document.tokens.len()),
+            signals: [0.0; SKILL_SIGNALS],
+        };
+        let mut cosines = Cosines::default();
+        let raise = |best: &mut f32, stretch: &Stretch| {
+            *best = best.max(stretch.blend.cosine(&query.blend))
+        };
         let excluded = |token: &Token| token.role == Role::Excluded;
-        for sentence in
+        for tokens in
             document.tokens.chunk_by(|a, b| a.sentence == b.sentence && excluded(a) == excluded(b))
         {
-            let mut blend = Blend::default();
-            for token in sentence {
-                let (meaning, traits) = (model.meaning(token.row), model.traits(token.row));
-                blend.add(&meaning, traits.weight);
-                let mut best = 0.0f32;
-                for ((term, term_meaning), contact) in
-                    query.terms.iter().zip(&query.meanings).zip(&mut contacts)
-                {
-                    let likeness = likeness(term, token, term_meaning.cosine(&meaning));
-                    contact.note(token, likeness);
-                    best = best.max(likeness.0);
+            let mut sentence = Stretch::new();
+            for tokens in tokens.chunk_by(|a, b| a.phrase == b.phrase) {
+                let phrase = meeting.go_through(tokens, query, model);
+                if !excluded(&tokens[0]) {
+                    phrase.note_company(query, &mut meeting.contacts, 0);
+                    raise(&mut cosines.phrase, &phrase);
                 }
-                seen.push(Seen { token, importance: traits.importance(), likeness: best });
+                sentence.absorb(&phrase);
             }
-            let kinds = match (sentence[0].role, sentence[0].sentence) {
-                (Role::Name, _) => 0..1,
-                (Role::Excluded, _) => 3..4,
-                (_, 1) => 1..3,
-                _ => 2..3,
-            };
-            let cosine = query.meaning.cosine(&blend.meaning());
-            cosines[kinds].iter_mut().for_each(|best| *best = best.max(cosine));
+            match tokens[0].role {
+                Role::Name => raise(&mut cosines.name, &sentence),
+                Role::Excluded => raise(&mut cosines.exclusion, &sentence),
+                Role::Plain | Role::Quoted => {
+                    sentence.note_company(query, &mut meeting.contacts, 1);
+                    raise(&mut cosines.sentence, &sentence);
+                    if tokens[0].sentence == 1 {
+                        raise(&mut cosines.opening, &sentence);
+                    }
+                }
+            }
         }
-        Self { signals: skill_signals(query, document, &seen, cosines), contacts }
+        Self { signals: skill_signals(query, document, &meeting.seen, &cosines), ..meeting }
     }
-}
 
-fn first_contact(term: &Term, meaning: &Meaning, document: &Document) -> Contact {
-    Contact {
-        cosine: meaning.cosine(&document.meaning),
-        grams: document.sketch.share_of(&term.grams),
-        name_grams: document.name_sketch.share_of(&term.grams),
-        pairs: term
-            .pairs
-            .iter()
-            .flatten()
-            .filter(|&&pair| document.sketch.surely_contains(pair))
-            .count() as f32
-            * 0.7,
-        ..Contact::default()
+    fn go_through(&mut self, tokens: &[Token], query: &Query, model: &Model) -> Stretch {
+        let mut stretch = Stretch::new();
+        for token in tokens {
+            let (meaning, traits) = (model.meaning(token.row), model.traits(token.row));
+            stretch.blend.add(&meaning, traits.weight);
+            let (earliness, mut best) = (20.0 / (20 + self.seen.len()) as f32, 0.0f32);
+            for (at, (term, contact)) in query.terms.iter().zip(&mut self.contacts).enumerate() {
+                let (likeness, kind) = likeness(term, token, query.meanings[at].cosine(&meaning));
+                contact.note(token, earliness, (likeness, kind));
+                stretch.likenesses[at] = stretch.likenesses[at].max(likeness);
+                best = best.max(likeness);
+            }
+            let Token { role, phrase, sentence, .. } = *token;
+            self.seen.push(Seen {
+                role,
+                phrase,
+                opening: sentence == 1,
+                importance: traits.importance(),
+                likeness: best,
+            });
+        }
+        stretch
     }
 }
 
@@ -190,32 +167,31 @@ fn skill_signals(
     query: &Query,
     document: &Document,
     seen: &[Seen],
-    cosines: [f32; 4],
+    cosines: &Cosines,
 ) -> [f32; SKILL_SIGNALS] {
-    let (name, text) = seen.split_at(seen.partition_point(|seen| seen.token.role == Role::Name));
-    let phrases: Vec<_> = text
-        .chunk_by(|a, b| a.token.phrase == b.token.phrase)
-        .map(|p| (p[0].token.role, Coverage::of(p)))
-        .collect();
+    let (name, text) = seen.split_at(document.name().len());
+    let phrases: Vec<_> =
+        text.chunk_by(|a, b| a.phrase == b.phrase).map(|p| (p[0].role, Coverage::of(p))).collect();
     let evidence = |roles: &'static [Role]| {
         phrases.iter().filter(|(role, _)| roles.contains(role)).map(|(_, phrase)| phrase.evidence())
     };
     let best = |roles| evidence(roles).fold(0.0, f32::max);
     let included = &[Role::Plain, Role::Quoted];
-    let opening = Coverage::of(&text[..text.partition_point(|seen| seen.token.sentence == 1)]);
-    let name_pairs = name
-        .windows(2)
-        .map(|pair| super::document::pair_hash(pair[0].token.key, pair[1].token.key));
+    let opening = Coverage::of(&text[..text.partition_point(|seen| seen.opening)]);
+    let name_pairs = document.name().windows(2).map(|pair| pair_hash(pair[0].key, pair[1].key));
     let spelled_out = name_pairs
-        .filter(|&pair| query.terms.iter().any(|term| term.pairs[1] == Some(pair)))
+        .filter(|&pair| {
+            query.terms.iter().any(|term| term.pairs[1].is_some_and(|(own, _)| own == pair))
+        })
         .count();
     let unspaced = query.unspaced();
     [
-        3.0 * cosines[0],
-        3.0 * cosines[1],
-        3.0 * cosines[2],
-        3.0 * cosines[3],
-        5.0 * (cosines[3] - cosines[2]).max(0.0),
+        3.0 * cosines.name,
+        3.0 * cosines.phrase,
+        3.0 * cosines.opening,
+        3.0 * cosines.sentence,
+        3.0 * cosines.exclusion,
+        5.0 * (cosines.exclusion - cosines.sentence).max(0.0),
         3.0 * query.ends[0].cosine(&document.meaning),
         3.0 * query.ends[1].cosine(&document.meaning),
         2.0 * Coverage::of(name).share(),
@@ -228,9 +204,9 @@ fn skill_signals(
         best(&[Role::Quoted]),
         best(&[Role::Excluded]),
         evidence(included).map(|evidence| evidence * evidence).sum::<f32>().sqrt(),
-        (document.vocabulary.len() as f32 + 1.0).ln() / 2.0 - 1.5,
+        document.length(),
         f32::from(text.is_empty()),
-        f32::from(text.iter().any(|seen| seen.token.role == Role::Excluded)),
+        f32::from(text.iter().any(|seen| seen.role == Role::Excluded)),
         (unspaced - document.unspaced).max(0.0),
         (document.unspaced - unspaced).max(0.0),
     ]

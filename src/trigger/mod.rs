@@ -1,6 +1,7 @@
 //! From a prompt to a ranking, a verdict and an explanation.
 
 mod clauses;
+mod contact;
 mod document;
 mod evidence;
 mod explain;
@@ -12,10 +13,13 @@ mod network;
 mod overlap;
 mod query;
 mod ranking;
+mod rivalry;
 mod shortlist;
 mod spelling;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "train")]
+pub mod train;
 mod vector;
 mod words;
 

@@ -15,6 +15,8 @@ pub const SLOTS: usize = 1 << 17;
 pub const SLOT_BYTES: usize = 6;
 /// Four bits for each number of the meaning, their scale, and the [`Traits`].
 pub const ROW_BYTES: usize = WIDTH / 2 + 1 + 5;
+/// The last rows are no words, but the meanings of this many made-up skills of all trades.
+pub const STRANGERS: usize = 800;
 pub const NETWORKS: usize = 3;
 /// A trait is stored as a whole number of these.
 pub const TRAIT_STEP: f32 = 1.0 / 128.0;
@@ -114,6 +116,10 @@ impl Model {
             }
         }
         meaning
+    }
+
+    pub fn strangers(&self) -> impl Iterator<Item = Meaning> {
+        (self.rows.len() - STRANGERS..self.rows.len()).map(|row| self.meaning(Some(row as Row)))
     }
 
     pub fn traits(&self, row: Option<Row>) -> Traits {

@@ -11,7 +11,7 @@ use super::words::Key;
 /// From this strength on, two skills say so nearly the same that it deserves a warning.
 pub const STRONG_OVERLAP: f32 = 0.7;
 /// From this strength on, two skills are grouped.
-const OVERLAP: f32 = 0.45;
+const OVERLAP: f32 = 0.4;
 const LARGEST_GROUP: usize = 8;
 const SHARED_PHRASES: usize = 6;
 /// Comparing all pairs would not scale. Each skill is filed under a few cues, and compared with the few
@@ -213,6 +213,7 @@ fn shared(members: &[&Profile]) -> Vec<String> {
     };
     let together = |a: &Token, b: &Token| {
         a.phrase == b.phrase
+            && b.range().start <= a.range().end + 1
             && telling(a)
             && telling(b)
             && members[1].document.sketch.surely_contains(pair_hash(a.key, b.key))

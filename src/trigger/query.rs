@@ -10,7 +10,7 @@ use super::document::{blend, pair_hash};
 use super::model::{Model, Row, Traits};
 use super::shortlist::Memory;
 use super::spelling::{Sketch, corrected, grams};
-use super::vector::Meaning;
+use super::vector::{Blend, Meaning};
 use super::words::{Key, Script, Word, each_word};
 
 /// Of a longer prompt, only this many of the most telling words are matched one by one.
@@ -33,8 +33,8 @@ pub struct Term {
     pub traits: Traits,
     pub grams: Vec<u64>,
     pub letters: Sketch<1>,
-    /// The pairs that it makes with the words before and after it.
-    pub pairs: [Option<u64>; 2],
+    /// The pairs that it makes with the words before and after it, and the importance of those words.
+    pub pairs: [Option<(u64, f32)>; 2],
     /// How many words come before it.
     pub position: usize,
     pub sentence: usize,
@@ -86,8 +86,13 @@ pub struct Query {
     /// The meaning of each term.
     pub(super) meanings: Vec<Meaning>,
     pub(super) meaning: Meaning,
+    /// The same, with a length of 1.
+    pub(super) blend: Blend,
     /// The meanings of its first and last sentences.
     pub(super) ends: [Meaning; 2],
+    /// How well it fits the closest of the model's made-up skills, and the closest few. A skill that fits
+    /// worse than strangers do is probably not meant, even in a library of one.
+    pub(super) strangers: [f32; 2],
     pub(super) words: usize,
     pub(super) sentences: usize,
     pub(super) question: bool,
@@ -124,12 +129,19 @@ impl Query {
             terms.truncate(MOST_TERMS);
             terms.sort_by_key(|term| term.position);
         }
+        let mut strangers: Vec<_> =
+            model.strangers().map(|stranger| stranger.cosine(&meaning)).collect();
+        let closest = strangers.select_nth_unstable_by(10, |a, b| b.total_cmp(a)).0;
+        let strangers =
+            [closest.iter().copied().fold(0.0, f32::max), closest.iter().sum::<f32>() / 10.0];
         let short = prompt.len() <= LONGEST_PARTIAL_NAME && words <= 4;
         Self {
             meanings: terms.iter().map(|term| model.meaning(term.row)).collect(),
             terms,
+            blend: meaning.unit(),
             meaning,
             ends,
+            strangers,
             words,
             sentences,
             question: prompt.contains(['?', '？']),
@@ -189,8 +201,9 @@ pub fn terms(prompt: &str, model: &Model) -> Vec<Term> {
             });
             if let Some(previous) = previous.replace(place) {
                 let pair = pair_hash(terms[previous].key, word.key);
-                terms[previous].pairs[1].get_or_insert(pair);
-                terms[place].pairs[0].get_or_insert(pair);
+                let [first, second] = [previous, place].map(|at| terms[at].importance());
+                terms[previous].pairs[1].get_or_insert((pair, second));
+                terms[place].pairs[0].get_or_insert((pair, first));
             }
             terms[place].count += 1;
             position += 1;

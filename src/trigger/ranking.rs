@@ -1,9 +1,14 @@
 //! Turns probabilities into an order and a verdict.
 
-/// From this probability on, the best skill is expected to fire.
-const FIRES: f32 = 0.3;
-/// A rival with this share of the best skill's probability makes a close call.
+/// The scores add up to the chance that any skill fits. Below this, nothing is expected to fire.
+const ANY_FITS: f32 = 0.5;
+/// Without a leader that may fire, it takes this much to say that one of several will.
+const SURELY_ONE_FITS: f32 = 0.75;
+/// From this score on, a skill may fire.
+const MAY_FIRE: f32 = 0.2;
+/// So may one with this share of the leader's score.
 const CLOSE: f32 = 0.6;
+const MOST_SIDES: usize = 4;
 
 /// One candidate's place in a [`Ranking`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +29,28 @@ pub enum Verdict {
     Nothing,
 }
 
+impl Verdict {
+    fn of(scores: &[Scored]) -> Self {
+        let best = scores.first().map_or(0.0, |best| best.score);
+        let any: f32 = scores.iter().map(|scored| scored.score).sum();
+        if any < if best >= MAY_FIRE { ANY_FITS } else { SURELY_ONE_FITS } {
+            return Self::Nothing;
+        }
+        let close =
+            scores.iter().take_while(|scored| scored.score >= MAY_FIRE.min(CLOSE * best)).count();
+        match close {
+            1 if best >= MAY_FIRE => Self::Fires(scores[0].candidate),
+            _ => Self::CloseCall(
+                scores
+                    .iter()
+                    .take(close.clamp(2, MOST_SIDES))
+                    .map(|scored| scored.candidate)
+                    .collect(),
+            ),
+        }
+    }
+}
+
 /// How every candidate does on one prompt.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ranking {
@@ -40,22 +67,7 @@ impl Ranking {
             .map(|(candidate, score)| Scored { candidate, score })
             .collect();
         scores.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let verdict = match scores.first() {
-            Some(best) if best.score >= FIRES => {
-                let close: Vec<_> = scores
-                    .iter()
-                    .take_while(|s| s.score >= best.score * CLOSE)
-                    .map(|s| s.candidate)
-                    .collect();
-                if close.len() > 1 {
-                    Verdict::CloseCall(close)
-                } else {
-                    Verdict::Fires(best.candidate)
-                }
-            }
-            _ => Verdict::Nothing,
-        };
-        Self { scores, verdict }
+        Self { verdict: Verdict::of(&scores), scores }
     }
 
     /// The candidates that may fire, best first. Every side of a close call counts.
@@ -73,5 +85,20 @@ impl Ranking {
             .iter()
             .find(|scored| scored.candidate == candidate)
             .map_or(0.0, |scored| scored.score)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_verdict_weighs_the_leader_and_the_whole_field() {
+        let verdict = |scores: &[f32]| Ranking::new(scores.iter().copied()).verdict;
+        assert_eq!(verdict(&[0.1, 0.7]), Verdict::Fires(1));
+        assert_eq!(verdict(&[0.3, 0.1, 0.5]), Verdict::CloseCall(vec![2, 0]));
+        assert_eq!(verdict(&[0.45]), Verdict::Nothing);
+        assert_eq!(verdict(&[0.1; 7]), Verdict::Nothing);
+        assert_eq!(verdict(&[0.1; 9]), Verdict::CloseCall(vec![0, 1, 2, 3]));
     }
 }

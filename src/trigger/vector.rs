@@ -11,6 +11,10 @@ pub struct Meaning(pub [i16; WIDTH]);
 impl Meaning {
     pub const UNKNOWN: Self = Self([0; WIDTH]);
 
+    pub fn unit(&self) -> Blend {
+        Blend(self.0.map(|value| f32::from(value) / LENGTH))
+    }
+
     pub fn cosine(&self, other: &Self) -> f32 {
         let product = self
             .0
@@ -36,6 +40,10 @@ impl Blend {
         for (sum, &value) in self.0.iter_mut().zip(&meaning.0) {
             *sum += weight * f32::from(value);
         }
+    }
+
+    pub fn cosine(&self, unit: &Self) -> f32 {
+        dot(&self.0, &unit.0) / dot(&self.0, &self.0).sqrt().max(1e-6)
     }
 
     pub fn meaning(&self) -> Meaning {

@@ -95,6 +95,14 @@ pub fn folded(c: char, model: &Model) -> char {
 }
 
 pub fn stem(spelling: &[char]) -> Vec<char> {
+    // The stemmer leaves the plural on words without a vowel, such as "PDFs".
+    if let [singular @ .., 's'] = spelling
+        && singular.len() > 1
+        && singular.iter().all(|c| c.is_ascii_lowercase() && !"aeiouy".contains(*c))
+        && !matches!(singular, [.., 's'])
+    {
+        return singular.to_vec();
+    }
     let algorithm = match spelling.first() {
         Some('a'..='z') => Algorithm::English,
         Some('а'..='я') => Algorithm::Russian,
@@ -183,7 +191,7 @@ mod tests {
     #[test]
     fn forms_of_a_word_share_a_key() {
         assert_eq!(
-            split("Merging ＰＤＦ 審查 café cafe\u{301}").1,
+            split("Merging ＰＤＦs 審查 café cafe\u{301}").1,
             split("merge pdf 审查 cafe cafe").1
         );
         assert_ne!(split("merge").1, split("split").1);
