@@ -8,6 +8,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput};
 
 use super::Value;
 use crate::limits::{YAML_DEPTH, YAML_EXPANDED_BYTES};
+use crate::text::has_unusual;
 
 /// What a node costs beside its text, towards [`YAML_EXPANDED_BYTES`].
 const NODE_BYTES: usize = 16;
@@ -27,6 +28,59 @@ pub struct YamlError {
 }
 
 pub fn parse(source: &str) -> Result<Value, YamlError> {
+    parse_after_simple_lines(source).map_or_else(|| parse_events(source), Ok)
+}
+
+/// Most frontmatter opens with long one-line values, on which the parser spends most of a scan.
+/// Those that hold nothing special are taken as they stand, and the parser gets the rest.
+fn parse_after_simple_lines(source: &str) -> Option<Value> {
+    let (mut members, mut rest) = (Vec::new(), source);
+    while let Some((line, after)) = rest.split_once('\n')
+        && (after.is_empty() || after.starts_with(|c: char| c.is_ascii_lowercase()))
+        && let Some(member) = simple_member(line.strip_suffix('\r').unwrap_or(line))
+    {
+        members.push(member);
+        rest = after;
+    }
+    if members.is_empty() || rest.contains("<<") {
+        return None;
+    }
+    if !rest.is_empty() {
+        let Value::Map(others) = parse_events(rest).ok()? else { return None };
+        members.extend(others);
+    }
+    Some(Value::Map(members))
+}
+
+fn simple_member(line: &str) -> Option<(String, Value)> {
+    let (key, value) = line.split_once(':')?;
+    let value = value.strip_prefix(' ')?;
+    let is_key = key.starts_with(|c: char| c.is_ascii_lowercase())
+        && key.len() < 100
+        && key.bytes().all(|b| b.is_ascii_lowercase() || b == b'-' || b == b'_');
+    if !is_key
+        || has_unusual(value, |c| {
+            c.is_control() || matches!(c, '\u{fdd0}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        })
+    {
+        return None;
+    }
+    let value = match value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(text) => memchr::memchr2(b'"', b'\\', text.as_bytes())
+            .is_none()
+            .then(|| Value::Text(text.into())),
+        None => {
+            let is_plain = value.starts_with(char::is_alphanumeric)
+                && !value.ends_with([' ', ':'])
+                && !value.contains(": ")
+                && !value.contains(" #");
+            is_plain.then(|| Value::from_plain(value))
+        }
+    }?;
+    Some((Value::from_plain(key).to_string(), value))
+}
+
+fn parse_events(source: &str) -> Result<Value, YamlError> {
     let source = swapped(source.trim_start_matches(BOM).into(), BOM, BOM_STAND_IN);
     let source = joined_surrogates(&source);
     let mut reader = Reader {
@@ -182,7 +236,21 @@ fn mapping(children: Vec<Value>) -> Value {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
     use super::*;
+
+    proptest! {
+            #![proptest_config(Config { cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+            #[test]
+            fn the_shortcut_agrees_with_the_parser(
+                source in "((a|b-c|null|<<): (w|中|1|\"|')(w| |中|：|1|[-:#\"'\\\\,\\[{&*\t\r\u{3000}\u{2028}]){0,4}\"?\r?\n(  x\n|\n|- y\n|z\n|[.]{3}\n|||||)){1,3}",
+            ) {
+                prop_assert_eq!(format!("{:?}", parse(&source)), format!("{:?}", parse_events(&source)));
+            }
+    }
 
     #[test]
     fn alias_expansion_and_nesting_are_bounded() {
