@@ -51,7 +51,8 @@ pub fn run(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<End
     let rows: Vec<_> =
         (0..library.entries.len()).into_par_iter().map(|index| row_of(&library, index)).collect();
     if options.json {
-        out.json(&rows)?;
+        let spelled = rows.par_iter().map(serde_json::value::to_raw_value);
+        out.json(&spelled.collect::<Result<Vec<_>, _>>()?)?;
     } else if rows.is_empty() {
         let places =
             library.scan.places.iter().map(|place| library.scan.environment.shorten(place));
