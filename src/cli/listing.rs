@@ -12,6 +12,9 @@ use super::{Ending, Options, Output};
 use crate::host::expand::{Call, Refusal, inline_commands};
 use crate::text::{counted, thousands};
 
+/// How many of the skills to switch off the readable budget names.
+const MOST_NAMED: usize = 40;
+
 pub fn listing(options: &Options, out: &mut Output) -> Result<Ending> {
     let library = options.heads(&[])?;
     if options.json {
@@ -25,13 +28,16 @@ pub fn listing(options: &Options, out: &mut Output) -> Result<Ending> {
 pub fn budget(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<Ending> {
     let library = options.heads(paths)?;
     let (listing, remedies) = (&library.listing, library.remedies());
+    let names = |entries: &[usize]| {
+        entries.iter().map(|&entry| &*library.entries[entry].name).collect::<Vec<_>>()
+    };
     if options.json {
         let claims = listing.claims.iter().map(|claim| {
             json!({"skill": library.name_of(claim.holder), "width": claim.width, "usage": claim.usage, "listed": claim.is_granted})
         });
         let remedies = remedies
             .iter()
-            .map(|remedy| json!({"change": remedy.change, "still_dropped": remedy.still_dropped}));
+            .map(|remedy| json!({"change": remedy.change, "still_dropped": remedy.still_dropped, "skills": names(&remedy.switched_off)}));
         out.json(&json!({
             "budget": listing.budget, "used": listing.used(), "needed": listing.needed(), "bundled": listing.bundled,
             "descriptions": claims.collect::<Vec<_>>(), "remedies": remedies.collect::<Vec<_>>(),
@@ -56,16 +62,22 @@ pub fn budget(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<
         bar(listing.used() as f64 / listing.budget.max(1) as f64, 20),
         budget_line(&library)
     ))?;
-    let [bundled, names, needed] =
+    let [bundled, own, needed] =
         [listing.bundled, listing.fixed.saturating_sub(listing.bundled), listing.needed()]
             .map(thousands);
-    out.line(format_args!("Bundled skills take {bundled} and your names {names}. With every description it needs {needed}."))?;
+    out.line(format_args!("Bundled skills take {bundled} and your names {own}. With every description it needs {needed}."))?;
     for remedy in remedies {
         match remedy.still_dropped {
             0 => out.line(format_args!("- {}: everything fits", remedy.change))?,
             left => {
                 out.line(format_args!("- {}: {} still dropped", remedy.change, thousands(left)))?
             }
+        }
+        if !remedy.switched_off.is_empty() {
+            let (named, rest) =
+                remedy.switched_off.split_at(remedy.switched_off.len().min(MOST_NAMED));
+            let more = if rest.is_empty() { "" } else { " … (--json has them all)" };
+            out.line(format_args!("    {}{more}", names(named).join(" ")))?;
         }
     }
     Ok(Ending::Fine)

@@ -22,7 +22,11 @@ fn names(frontmatter: &Frontmatter) -> Vec<&str> {
         Some(crate::skill::Value::Text(text)) => text.split_whitespace().collect(),
         other => other.map(|list| list.texts()).unwrap_or_default(),
     };
-    names.into_iter().filter(|name| !name.trim().bytes().all(|b| b.is_ascii_digit())).collect()
+    names
+        .into_iter()
+        .filter(|name| !name.trim().bytes().all(|b| b.is_ascii_digit()))
+        .take(crate::limits::NAMED_ARGUMENTS)
+        .collect()
 }
 
 /// Every place in `body` that Claude Code rewrites from the arguments.

@@ -96,9 +96,13 @@ impl Library {
             }
         }
         if self.scan.settings.disables_inline_shell() {
-            for command in inline_commands(&message).into_iter().rev() {
-                message.replace_range(command, SHELL_DISABLED);
+            let (mut kept, mut copied) = (Vec::new(), 0);
+            for command in inline_commands(&message) {
+                kept.push(&message[copied..command.start]);
+                copied = command.end;
             }
+            kept.push(&message[copied..]);
+            message = kept.join(SHELL_DISABLED);
         }
         match entry.kind {
             Kind::Skill => {

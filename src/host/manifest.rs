@@ -31,6 +31,13 @@ fn paths<'v>(value: &'v Value, key: &str) -> Vec<&'v str> {
     items.iter().filter_map(Value::as_str).collect()
 }
 
+/// A manifest can't make skilltui read a file outside its plugin.
+fn is_inside(path: &str) -> bool {
+    Path::new(path)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
 fn name_fault(value: &Value) -> Option<String> {
     match value["name"].as_str() {
         None | Some("") => Some("it has no \"name\"".into()),
@@ -105,8 +112,6 @@ impl Discovery {
 
         let mut lost = Vec::new();
         let mut existing = |value: &Value, key: &str| {
-            let is_inside =
-                |path: &str| !Path::new(path).components().any(|part| part == Component::ParentDir);
             let is_usable = |path: &Path| path.is_dir() || (key == "commands" && path.is_file());
             let (kept, gone): (Vec<_>, Vec<_>) = paths(value, key)
                 .into_iter()
@@ -208,7 +213,7 @@ fn commands_at(path: &Path, scope: &Scope) -> Vec<Found> {
 /// Commands given as `"name": {"source" or "content", "description"}`.
 fn mapped_commands(map: &Value, root: &Path, scope: &Scope) -> Vec<Found> {
     let commands = map.as_object().into_iter().flatten().filter_map(|(name, spec)| {
-        let skill = match spec["source"].as_str() {
+        let skill = match spec["source"].as_str().filter(|source| is_inside(source)) {
             Some(source) => Skill::read(&root.join(source)),
             None => Skill::from_text(
                 &root.join(PLUGIN_FILE).join(name),

@@ -171,13 +171,15 @@ impl super::Found {
                 format!("skilltui does not read this frontmatter: {}", error.message),
                 "make it smaller",
             )),
-            Reading::Lost(error) => Some(reason(
-                format!(
-                    "the frontmatter breaks on line {} ({}), so every field is lost",
-                    error.line, error.message
-                ),
-                fix,
-            )),
+            Reading::Lost(error) => {
+                let (line, cause) = bad_colon(&skill.text).unwrap_or((error.line, &error.message));
+                Some(reason(
+                    format!(
+                        "the frontmatter breaks on line {line} ({cause}), so every field is lost"
+                    ),
+                    fix,
+                ))
+            }
             Reading::Absent => Written::find(&skill.text).map(|written| match written.is_closed {
                 true => reason(
                     "the frontmatter does not open with `---` on line 1, so it is read as body",
@@ -191,4 +193,14 @@ impl super::Found {
             _ => None,
         }
     }
+}
+
+/// The commonest slip in Chinese, which the parser only notices a line later.
+fn bad_colon(text: &str) -> Option<(usize, &'static str)> {
+    let field = Written::find(text)?.fields.into_iter().find(|field| {
+        !text[..field.after_colon].ends_with(':')
+            || !text[field.after_colon..].starts_with([' ', '\t', '\r', '\n'])
+    })?;
+    let line = text[..field.after_colon].matches('\n').count() + 1;
+    Some((line, "a key needs a plain colon and a plain space after it"))
 }

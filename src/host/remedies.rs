@@ -11,6 +11,8 @@ pub struct Remedy {
     pub change: String,
     /// How many of the user's descriptions would still be dropped.
     pub still_dropped: usize,
+    /// The entries that the change would switch off.
+    pub switched_off: Vec<usize>,
 }
 
 impl Library {
@@ -28,6 +30,7 @@ impl Library {
         let tried = |change: String, assume: &dyn Fn(&mut Assumptions)| Remedy {
             change,
             still_dropped: self.assuming(assume).dropped_count(),
+            switched_off: Vec::new(),
         };
         let needed = self.listing.needed();
         let window = (self.model.window * self.model.characters_per_token()) as f64;
@@ -49,14 +52,16 @@ impl Library {
         let spare = self.fewest_to_switch_off();
         let switch_off =
             format!("switch off {} (the least used, longest first)", counted(spare.len(), "skill"));
-        remedies.push(tried(switch_off, &|assumed| {
+        let switched = tried(switch_off, &|assumed| {
             assumed
                 .switches
                 .extend(spare.iter().map(|&entry| (self.entries[entry].name.clone(), Switch::Off)));
-        }));
+        });
+        remedies.push(Remedy { switched_off: spare, ..switched });
         remedies.extend(self.longest_that_fits().map(|width| Remedy {
             change: format!("shorten every description to {} columns", thousands(width)),
             still_dropped: 0,
+            switched_off: Vec::new(),
         }));
         remedies.retain(|remedy| remedy.still_dropped < dropped);
         remedies.sort_by_key(|remedy| remedy.still_dropped);

@@ -14,8 +14,10 @@ use crate::text::{line_end, line_start, next_line, spliced};
 /// The fields for a form, in the order written, each key once.
 pub fn fields(text: &str) -> Vec<(String, Typed)> {
     let Some(written) = Written::find(text) else { return Vec::new() };
-    let counted = written.fields.iter().filter(|field| written.field(&field.key) == Some(field));
-    counted.map(|field| (field.key.clone(), field.meant(text))).collect()
+    let mut seen = std::collections::HashSet::new();
+    let counted: Vec<_> =
+        written.fields.iter().rev().filter(|field| seen.insert(&field.key)).collect();
+    counted.into_iter().rev().map(|field| (field.key.clone(), field.meant(text))).collect()
 }
 
 /// `text` with the fields of a form: changed ones set, new ones added, missing ones removed.

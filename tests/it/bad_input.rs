@@ -124,3 +124,15 @@ fn a_kill_or_a_full_disk_during_a_save_leaves_the_old_file_whole() {
         assert_eq!(sandbox.read(&path), text);
     }
 }
+
+#[test]
+fn a_manifest_opens_no_file_outside_its_plugin() {
+    let sandbox = Sandbox::new();
+    let private = sandbox.write("project/private.md", "PRIVATE");
+    let map = serde_json::json!({"a": {"source": "../private.md"}, "b": {"source": private}});
+    for commands in [map, serde_json::json!([private, "./../private.md"])] {
+        let manifest = serde_json::json!({"name": "kit", "commands": commands});
+        sandbox.write("project/kit/.claude-plugin/plugin.json", manifest.to_string());
+        assert_eq!(sandbox.json(&["list", "kit"]), serde_json::json!([]));
+    }
+}

@@ -105,7 +105,9 @@ fn a_dropped_description_is_named_as_the_cause() {
     assert_eq!((&answer["fires"], &answer["lost_to_budget"]["skill"]), (&json!([]), &json!("zq")));
     assert_eq!(sandbox.json(&["match", prompt, "--no-budget"])["fires"], json!(["zq"]));
     assert_eq!(sandbox.json(&["why", "zq", prompt])["broken"], "within budget");
-    assert_eq!(sandbox.json(&["budget"])["remedies"][0]["still_dropped"], 0);
+    let remedies = sandbox.json(&["budget"])["remedies"].clone();
+    assert_eq!(remedies[0]["still_dropped"], 0);
+    assert!(remedies.as_array().unwrap().iter().any(|remedy| remedy["skills"] == json!(["zq"])));
 }
 
 #[test]
@@ -126,6 +128,9 @@ fn why_names_the_first_broken_link() {
         assert_eq!(sandbox.json(&["why", skill, "merge two PDF files"])["broken"], link, "{skill}");
     }
     assert_eq!(sandbox.json(&["why", "documents", "merge two PDF files"])["broken"], Value::Null);
+    sandbox
+        .write("home/.claude/skills/wide/SKILL.md", "---\nname: wide\ndescription：写周报\n---\n");
+    assert!(sandbox.out(&["why", "wide"]).contains("line 3 (a key needs a plain colon"));
     assert!(sandbox.run(&["why", "documnts"]).err.contains("did you mean `documents`"));
 }
 

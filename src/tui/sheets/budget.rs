@@ -55,6 +55,15 @@ impl Scene {
                 Span::styled("→ ", theme.accent),
                 [format!("{}: ", remedy.change).into(), outcome],
             );
+            if !remedy.switched_off.is_empty() {
+                let first =
+                    remedy.switched_off.iter().take(8).map(|&entry| &*library.entries[entry].name);
+                let names = crate::text::one_line(&first.collect::<Vec<_>>().join(", "));
+                pen.hang(
+                    Span::raw("  "),
+                    [Span::styled(format!("starting with {names}"), theme.muted)],
+                );
+            }
         }
         self.library_cost(pen, self.known.listing_cost.unwrap_or_else(|| ListingCost::of(library)));
     }
