@@ -33,6 +33,12 @@ impl Model {
         Self { id, vocabulary, window }
     }
 
+    /// Whether the name is one of Claude's, rather than a typo or another maker's model.
+    pub fn is_known(name: &str) -> bool {
+        let name = name.to_lowercase();
+        version(&name).is_some() || release::ALIASES.contains(&name.trim_end_matches("[1m]"))
+    }
+
     /// Claude Code's own guess, from which it sizes the budget.
     pub fn characters_per_token(&self) -> usize {
         if self.vocabulary == Vocabulary::Claude3 { 4 } else { 3 }

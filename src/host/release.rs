@@ -17,6 +17,7 @@ pub const READ_TOKENS: usize = 25_000;
 pub const READ_LINES: usize = 2_000;
 
 pub const DEFAULT_MODEL: &str = "claude-opus-5-6";
+pub const ALIASES: &[&str] = &["default", "best", "opus", "opusplan", "sonnet", "haiku", "fable"];
 pub const SMALL_WINDOW: usize = 200_000;
 pub const LARGE_WINDOW: usize = 1_000_000;
 /// The last version with the older tokenizer, the small window and 4 characters a token.

@@ -57,6 +57,8 @@ recorded!(arguments, frontmatter, layouts, listing, plugins, settings);
 #[test]
 fn each_model_has_the_budget_that_was_observed() {
     let sandbox = Sandbox::new();
+    assert!(sandbox.run(&["budget", "--model", "sonet"]).err.contains("not known"));
+    assert_eq!(sandbox.run(&["budget", "--model", "sonnet[1m]"]).err, "");
     for (budget, models) in [
         (8_000, "claude-haiku-4-5-20251001 claude-3-5-haiku-20241022 claude-sonnet-4-20250514"),
         (40_000, "claude-sonnet-4-6[1m]"),
