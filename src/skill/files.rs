@@ -96,7 +96,7 @@ impl Inventory {
                     inventory.gaps.push(format!("{path} is over {FOLDER_DEPTH} folders deep"));
                 }
                 Ok(_) => {}
-                Err(error) => inventory.gaps.push(error.to_string()),
+                Err(error) => inventory.gaps.push(format!("{:#}", anyhow::Error::from(error))),
             }
         }
         inventory.files.sort_by(|a, b| a.path.cmp(&b.path));
