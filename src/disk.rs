@@ -48,6 +48,11 @@ pub fn decode(bytes: &[u8]) -> Option<std::borrow::Cow<'_, str>> {
     (!malformed).then_some(text)
 }
 
+/// `path` with its links resolved, or as it stands if it leads nowhere.
+pub fn real(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
 /// A file's text before and after an edit. `None` stands for no file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {

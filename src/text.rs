@@ -49,6 +49,11 @@ pub fn thousands(number: usize) -> String {
     }
 }
 
+/// `0.4` as `40%`. An empty sum of floats is -0, which must not show its sign.
+pub fn percent(share: impl Into<f64>) -> String {
+    format!("{:.0}%", 100.0 * share.into().abs())
+}
+
 /// `1 skill`, `2 skills`.
 pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
@@ -66,6 +71,11 @@ pub fn line_end(text: &str) -> &'static str {
     } else {
         "\n"
     }
+}
+
+/// The number, from 1, of the line that holds `offset`.
+pub fn line_number(text: &str, offset: usize) -> usize {
+    text[..offset].matches('\n').count() + 1
 }
 
 /// Where the line that holds `offset` starts.

@@ -50,14 +50,15 @@ impl Set {
             .value
             .as_deref()
             .filter(|name| key == "name" && entry.owns_folder() && !skill.folder().ends_with(name));
-        let renamed = new_name
-            .filter(|_| self.rename)
-            .map(|name| create::renamed_folder(skill.folder(), name))
-            .transpose()?;
+        let folder_name = new_name.filter(|_| self.rename);
+        if let Some(name) = folder_name {
+            // A name that the folder can't have is refused before anything is saved.
+            create::renamed_folder(skill.folder(), name)?;
+        }
         change.save()?;
-        let path = match (new_name, renamed) {
-            (Some(name), Some(_)) => create::rename_folder(skill.folder(), name)?.join(FILE_NAME),
-            _ => skill.path.clone(),
+        let path = match folder_name {
+            Some(name) => create::rename_folder(skill.folder(), name)?.join(FILE_NAME),
+            None => skill.path.clone(),
         };
         if options.json {
             let changed = change.before != change.after;

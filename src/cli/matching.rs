@@ -7,13 +7,13 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::live::{self, LiveOptions, rounded};
-use super::output::{bar, percent, row};
+use super::output::{bar, row};
 use super::{Ending, Options, Output};
 use crate::cost::{Context, ListingCost};
 use crate::host::expand::Call;
 use crate::host::{Holder, Library};
 use crate::tester::{Evidence, Outcome, Prompt, Ranked, Tester};
-use crate::text::thousands;
+use crate::text::{percent, thousands};
 use crate::trigger::live::Tally;
 
 #[derive(Args)]

@@ -100,7 +100,3 @@ pub fn bar(share: f64, width: usize) -> String {
     let partial = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
     format!("{}{partial}{}", "█".repeat(eighths / 8), "·".repeat(width - eighths.div_ceil(8)))
 }
-
-pub fn percent(share: impl Into<f64>) -> String {
-    format!("{:.0}%", 100.0 * share.into())
-}

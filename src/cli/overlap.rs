@@ -5,10 +5,10 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::arguments::Paths;
-use super::output::{percent, row};
+use super::output::row;
 use super::{Ending, Options, Output};
 use crate::tester::Tester;
-use crate::text::counted;
+use crate::text::{counted, percent};
 
 const SHADES: [&str; 5] = ["··", "░░", "▒▒", "▓▓", "██"];
 

@@ -11,12 +11,12 @@ use serde_json::{Value, json};
 
 use super::arguments::Paths;
 use super::live::{self, LiveOptions};
-use super::output::{percent, row};
+use super::output::row;
 use super::{Ending, Options, Output};
 use crate::host::Library;
 use crate::tester::results::{Tally, Test, TestResult};
 use crate::tester::{Tester, suite};
-use crate::text::one_line;
+use crate::text::{one_line, percent};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {

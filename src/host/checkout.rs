@@ -7,9 +7,10 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::discover::{Discovery, Subject};
-use super::folders::{self, folder_name, is_plugin, real, skill_at};
+use super::folders::{self, folder_name, is_plugin, skill_at};
 use super::manifest::{self, MARKETPLACE_FILE, Offer, local_source, read_marketplace};
 use super::{Obstacle, Scope};
+use crate::disk::real;
 use crate::skill::FILE_NAME;
 
 impl Discovery {

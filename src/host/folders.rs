@@ -10,6 +10,7 @@ use icu_collator::{Collator, CollatorBorrowed};
 use rayon::prelude::*;
 
 use super::{Found, Kind, Obstacle, Scope};
+use crate::disk::real;
 use crate::limits::{FOLDER_DEPTH, SEARCHED_FOLDERS};
 use crate::skill::written::Written;
 use crate::skill::{Content, Extent, FILE_NAME, Skill, files};
@@ -41,10 +42,6 @@ pub fn children(folder: &Path) -> io::Result<Vec<Child>> {
     let mut children: Vec<_> = children.collect();
     children.par_sort_unstable_by(|a, b| COLLATOR.compare(&a.name, &b.name));
     Ok(children)
-}
-
-pub fn real(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// What Claude calls the skill in this folder.

@@ -7,7 +7,7 @@ use super::{Entry, Library};
 impl Library {
     /// The entry that a user means by a name, an alias, a plugin skill's short name, or a path.
     pub fn find(&self, wanted: &str) -> Result<usize> {
-        let path = super::folders::real(&self.scan.environment.cwd.join(wanted));
+        let path = crate::disk::real(&self.scan.environment.cwd.join(wanted));
         let name = wanted.strip_prefix('/').unwrap_or(wanted);
         let matching = |test: &dyn Fn(&Entry) -> bool| {
             let mut hits: Vec<_> =

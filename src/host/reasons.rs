@@ -2,7 +2,7 @@
 
 use super::{Entry, Holder, Library, Obstacle, Status};
 use crate::skill::{Content, FILE_NAME, Reading, written::Written};
-use crate::text::thousands;
+use crate::text::{line_number, thousands};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reason {
@@ -201,6 +201,6 @@ fn bad_colon(text: &str) -> Option<(usize, &'static str)> {
         !text[..field.after_colon].ends_with(':')
             || !text[field.after_colon..].starts_with([' ', '\t', '\r', '\n'])
     })?;
-    let line = text[..field.after_colon].matches('\n').count() + 1;
+    let line = line_number(text, field.after_colon);
     Some((line, "a key needs a plain colon and a plain space after it"))
 }

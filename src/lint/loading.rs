@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Action, Diagnostic, Fix, Safety};
+use crate::disk::real;
 use crate::host::{self, Library, Notice, Obstacle, Status};
 use crate::skill::{FILE_NAME, create};
 
@@ -109,7 +110,7 @@ pub(super) fn check_notices(library: &Library) -> Vec<Diagnostic> {
         let is_given = |path: &PathBuf| {
             let given = library.scan.environment.cwd.join(path);
             let root = given.ancestors().find(|up| up.ends_with(".claude-plugin"));
-            let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+
             real(&notice.path).starts_with(real(root.unwrap_or(&given)))
         };
         source.paths.is_empty()

@@ -7,7 +7,7 @@ use super::subject::Subject;
 use super::{Diagnostic, Fix, Rule, Safety};
 use crate::skill::written::{Field, Written};
 use crate::skill::{Frontmatter, Reading, Value, YamlError, keys};
-use crate::text::lines_at;
+use crate::text::{line_number, lines_at};
 
 const TITLE: &str = "spell the frontmatter as valid YAML";
 
@@ -58,7 +58,7 @@ pub(super) fn check_losses(subject: &Subject, written: &Written) -> Vec<Diagnost
             report(subject, written, &BROKEN_YAML, &loss, error)
         }
         (_, Some(field)) => {
-            let line = subject.text[..field.lines.start].matches('\n').count() + 1;
+            let line = line_number(subject.text, field.lines.start);
             let message = "it is read as part of another value".into();
             let error = YamlError { line, column: 1, message, over_limit: false };
             let loss = format!("so `{}` is lost: {}", field.key, gets());

@@ -6,13 +6,13 @@ use ratatui::text::{Line, Span};
 
 use super::app::{App, Known, View};
 use super::input::Input;
-use super::widgets::{compact, percent};
+use super::widgets::compact;
 use crate::cost::{Context, ListingCost, Tier3};
 use crate::host::Holder;
 use crate::host::expand::Call;
 use crate::render::Theme;
 use crate::tester::{Evidence, Outcome, Prompt, Ranked, Verdict};
-use crate::text::one_line;
+use crate::text::{one_line, percent};
 
 pub struct Trial {
     pub prompt: String,

@@ -54,10 +54,6 @@ pub fn compact(number: usize) -> String {
     }
 }
 
-pub fn percent(score: f32) -> String {
-    format!("{:.0}%", score.abs() * 100.0)
-}
-
 /// `line` in at most `columns`, ending in `…` if it was longer.
 pub fn fitted(line: &Line, columns: usize) -> Line<'static> {
     let mut room = columns;

@@ -11,11 +11,11 @@ use crate::host::Holder;
 use crate::lint;
 use crate::tester::results::{Effect, Tally};
 use crate::tester::{Outcome, Prompt, Tester};
-use crate::text::thousands;
+use crate::text::{percent, thousands};
 use crate::tui::editor::Draft;
 use crate::tui::problems::is_about_budget;
 use crate::tui::sheet::Pen;
-use crate::tui::widgets::{percent, share};
+use crate::tui::widgets::share;
 
 impl Scene {
     pub(super) fn draft(&self, pen: &mut Pen, drafting: &Drafting) {

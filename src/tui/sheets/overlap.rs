@@ -5,9 +5,10 @@ use ratatui::text::{Line, Span};
 use super::Scene;
 use crate::host::Holder;
 use crate::render::{cut, mark};
+use crate::text::percent;
 use crate::trigger::STRONG_OVERLAP;
 use crate::tui::sheet::{Pen, Target};
-use crate::tui::widgets::{left, percent};
+use crate::tui::widgets::left;
 
 impl Scene {
     pub(super) fn overlap(&self, pen: &mut Pen, group: usize) {

@@ -7,9 +7,9 @@ use crate::host::Holder;
 use crate::tester::results::{Tally, Test, TestResult};
 use crate::tester::why::State;
 use crate::tester::{Evidence, Prompt, suite};
+use crate::text::percent;
 use crate::trigger::{Candidate, Explanation};
 use crate::tui::sheet::{Pen, Target};
-use crate::tui::widgets::percent;
 
 impl Scene {
     pub(super) fn why(&self, pen: &mut Pen, entry: usize) {

@@ -13,12 +13,12 @@ use crate::history::DAYS;
 use crate::host::{Claim, Holder, Scope};
 use crate::lint::Severity;
 use crate::render::{cut, mark, width};
-use crate::text::thousands;
+use crate::text::{percent, thousands};
 use crate::tui::app::{App, Focus, View};
 use crate::tui::list::{ORDERS, Row, matcher};
 use crate::tui::problems::is_about_budget;
 use crate::tui::sheets::{severity_sign, standing};
-use crate::tui::widgets::{compact, gauge, left, pane, percent, title};
+use crate::tui::widgets::{compact, gauge, left, pane, title};
 
 pub const LEGEND: &[(&str, &str)] = &[
     ("●", "Claude sees its name and description"),
