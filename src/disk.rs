@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
+use serde::de::DeserializeOwned;
 
 use crate::limits::DATA_FILE_BYTES;
 use crate::text::thousands;
@@ -46,6 +47,20 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
 pub fn decode(bytes: &[u8]) -> Option<std::borrow::Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     (!malformed).then_some(text)
+}
+
+/// A JSON file as Claude Code reads one: `None` if it is missing or blank.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, String> {
+    use std::io::ErrorKind::{NotADirectory, NotFound};
+    match read(path, DATA_FILE_BYTES) {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
+        Err(error) => Err(error.to_string()),
+        Ok(bytes) if bytes.trim_ascii().is_empty() => Ok(None),
+        Ok(bytes) => {
+            let text = encoding_rs::UTF_8.decode(&bytes).0;
+            serde_json::from_str(&text).map(Some).map_err(|error| error.to_string())
+        }
+    }
 }
 
 /// `path` with its links resolved, or as it stands if it leads nowhere.

@@ -7,9 +7,8 @@ use serde_json::Value;
 
 use super::discover::{Discovery, Subject};
 use super::folders::{self, folder_name, skill_at, skill_name};
-use super::settings::read_json;
 use super::{Found, Kind, Obstacle, Plugin, Scope};
-use crate::disk::real;
+use crate::disk::{read_json, real};
 use crate::skill::{Extent, FILE_NAME, Skill, edit, written::Typed};
 
 pub const PLUGIN_FILE: &str = ".claude-plugin/plugin.json";

@@ -8,9 +8,8 @@ use serde_json::Value;
 use super::discover::{Discovery, Subject};
 use super::folders::folder_name;
 use super::manifest::{MARKETPLACE_FILE, Offer, PLUGIN_FILE, local_source, read_marketplace};
-use super::settings::read_json;
 use super::{Environment, Obstacle, Settings};
-use crate::disk::real;
+use crate::disk::{read_json, real};
 
 impl Discovery {
     /// Enabled plugins in the order of the settings, and the others to show why they are missing.

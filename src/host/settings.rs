@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{Environment, Model, Notice, Subject, Switch, release};
-use crate::limits::DATA_FILE_BYTES;
+use crate::disk::read_json;
 
 /// Whose settings a file holds. A later layer wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,20 +49,6 @@ struct File {
 pub struct Settings {
     /// Those that Claude Code accepts, weakest first.
     files: Vec<File>,
-}
-
-/// A JSON file as Claude Code reads one: `None` if it is missing or blank.
-pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, String> {
-    use std::io::ErrorKind::{NotADirectory, NotFound};
-    match crate::disk::read(path, DATA_FILE_BYTES) {
-        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
-        Err(error) => Err(error.to_string()),
-        Ok(bytes) if bytes.trim_ascii().is_empty() => Ok(None),
-        Ok(bytes) => {
-            let text = encoding_rs::UTF_8.decode(&bytes).0;
-            serde_json::from_str(&text).map(Some).map_err(|error| error.to_string())
-        }
-    }
 }
 
 type Fits = fn(&Value) -> bool;

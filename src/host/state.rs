@@ -24,7 +24,7 @@ struct Project {
 
 impl State {
     pub fn load(environment: &Environment) -> Self {
-        super::settings::read_json(&environment.state_file()).ok().flatten().unwrap_or_default()
+        crate::disk::read_json(&environment.state_file()).ok().flatten().unwrap_or_default()
     }
 
     /// Each used skill's claim on the budget: its uses, fading with the time since the last.

@@ -10,7 +10,6 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::disk;
 use crate::host::{Environment, Plugin};
-use crate::limits::DATA_FILE_BYTES;
 
 /// Names that stand for any server in a document about them.
 const PLACEHOLDERS: [&str; 7] =
@@ -29,8 +28,7 @@ struct File {
 pub(super) struct Servers(FxHashSet<String>);
 
 fn read<T: DeserializeOwned + Default>(path: &Path) -> T {
-    let parse = |bytes: Vec<u8>| serde_json::from_str(&disk::decode(&bytes)?).ok();
-    disk::read(path, DATA_FILE_BYTES).ok().and_then(parse).unwrap_or_default()
+    disk::read_json(path).ok().flatten().unwrap_or_default()
 }
 
 /// A server's name as it stands in its tools' names.

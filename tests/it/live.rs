@@ -227,6 +227,16 @@ fn managed_hooks_would_run_so_the_run_is_refused() {
 }
 
 #[test]
+fn a_stray_byte_in_managed_settings_hides_no_hook() {
+    let sandbox = sandbox();
+    let settings = b"{\"note\": \"\xe9\", \"hooks\": {\"SessionStart\": [{\"hooks\": []}]}}";
+    sandbox.write("managed/managed-settings.json", settings);
+    let run = run(&sandbox, "hugo", &MATCH);
+    assert!(run.status == Some(2) && run.err.contains("managed-settings.json"), "{run:?}");
+    assert_eq!(entries(&sandbox, "runs"), 0);
+}
+
+#[test]
 fn a_time_out_leaves_no_process() {
     let sandbox = sandbox();
     let run = run(&sandbox, "hang", &[&MATCH[..], &["--runs", "1", "--timeout", "2"]].concat());

@@ -8,7 +8,6 @@ use serde_json::{Map, Value, json};
 
 use crate::disk;
 use crate::host::{Environment, Layer, Library, Settings, release};
-use crate::limits::DATA_FILE_BYTES;
 
 /// The user's own settings that say how to log in and how the model thinks.
 const CARRIED_SETTINGS: [&str; 9] = [
@@ -106,6 +105,5 @@ pub fn carry_users_own(
 
 /// Claude Code ignores a settings file that it can't read.
 fn read(path: &Path) -> Value {
-    let bytes = disk::read(path, DATA_FILE_BYTES).unwrap_or_default();
-    serde_json::from_str(&disk::decode(&bytes).unwrap_or_default()).unwrap_or_default()
+    disk::read_json(path).ok().flatten().unwrap_or_default()
 }
