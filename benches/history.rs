@@ -10,9 +10,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use skilltui::history::{History, Replay};
-use skilltui::host::{Assumptions, Environment, Library, Source};
-use skilltui::tester::Tester;
+use skilltui::agent::claude::{Assumptions, Environment, Library, Source};
+use skilltui::analysis::history::{History, Replay};
+use skilltui::analysis::tester::Tester;
 
 const SKILLS: usize = 100;
 const SESSION_TURNS: [usize; 5] = [1, 3, 8, 30, 250];

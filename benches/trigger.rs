@@ -8,7 +8,7 @@ use std::time::Instant;
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
-use skilltui::trigger::{Candidate, Index, Query};
+use skilltui::rank::{Candidate, Index, Query};
 
 const ENGLISH: &str = "our checkout tests keep failing on CI after the upgrade, find out why and open a pull request with the fix";
 const CHINESE: &str = "帮我审查一下这次提交的代码，看看有没有安全问题，然后写一份发布说明";

@@ -19,7 +19,7 @@ fn main() -> Result<()> {
     let Arguments { data, everyday } = Arguments::parse();
     let project = Path::new(env!("CARGO_MANIFEST_DIR"));
     let written = project.join("training/written");
-    let trained = skilltui::trigger::train::train(&data, &written, &everyday, |stage| {
+    let trained = skilltui::rank::train::train(&data, &written, &everyday, |stage| {
         eprintln!("Training {stage}")
     })?;
     fs::write(project.join("assets/trigger.model"), trained.model)?;

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use serde::Deserialize;
 
-use crate::disk;
-use crate::limits::DATA_FILE_BYTES;
+use crate::base::disk;
+use crate::base::limits::DATA_FILE_BYTES;
 use crate::render::{BUILT_IN_THEMES, Theme};
 
 /// The order of the list of skills.
@@ -31,7 +31,7 @@ pub struct Config {
     pub sort: Sort,
     /// Whether the TUI reads Claude Code's transcripts.
     pub history: bool,
-    pub lint: crate::lint::Choices,
+    pub lint: crate::analysis::lint::Choices,
     theme: Option<String>,
     styles: toml::Table,
     #[serde(skip)]

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 
 use super::{cost, edit, matching, output, overlap, show, test, why};
-use crate::host::{Assumptions, Environment, Library, Source};
+use crate::agent::claude::{Assumptions, Environment, Library, Source};
 use crate::skill::Extent;
 
 #[derive(Parser)]

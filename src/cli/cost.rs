@@ -11,11 +11,11 @@ use serde_json::{Value, json};
 use super::list::budget_line;
 use super::output::{bar, row, tell};
 use super::{Ending, Options, Output};
-use crate::cost::{self, ADVISED_TIER1, ADVISED_TIER2, FileCost, ListingCost, Tier3};
-use crate::host::{Environment, Library, Settings};
-use crate::limits::DATA_FILE_BYTES;
+use crate::agent::claude::{Environment, Library, Settings};
+use crate::analysis::cost::{self, ADVISED_TIER1, ADVISED_TIER2, FileCost, ListingCost, Tier3};
+use crate::base::limits::DATA_FILE_BYTES;
+use crate::base::text::thousands;
 use crate::skill::files::Kind;
-use crate::text::thousands;
 
 const BAR: usize = 16;
 const HEAVIEST_SECTIONS: usize = 8;
@@ -237,14 +237,14 @@ impl Tokens {
             )?;
         }
         let missed = self.files.len() - counted.len();
-        ensure!(missed == 0, "{} not counted", crate::text::counted(missed, "file"));
+        ensure!(missed == 0, "{} not counted", crate::base::text::counted(missed, "file"));
         Ok(Ending::Fine)
     }
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
     if path != Path::new("-") {
-        return Ok(crate::disk::read(path, DATA_FILE_BYTES)?);
+        return Ok(crate::base::disk::read(path, DATA_FILE_BYTES)?);
     }
     let mut bytes = Vec::new();
     std::io::stdin().take(DATA_FILE_BYTES + 1).read_to_end(&mut bytes)?;

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::output::tell;
 use super::{Ending, Options, Output};
-use crate::host::overrides::{self, Target};
-use crate::host::{Environment, Switch};
+use crate::agent::claude::overrides::{self, Target};
+use crate::agent::claude::{Environment, Switch};
 use crate::skill::written::Typed;
 use crate::skill::{FILE_NAME, create, edit, keys};
 

@@ -10,11 +10,13 @@ use unicode_width::UnicodeWidthChar;
 
 use super::output::{row, tell};
 use super::{Ending, Options, Output};
-use crate::history::{DAYS, Drift, History, Miss, Replay, SkillHistory, Unused, ago, timestamp};
-use crate::host::Library;
-use crate::host::transcripts::{By, Skipped};
-use crate::tester::Tester;
-use crate::text::{counted, thousands};
+use crate::agent::claude::Library;
+use crate::agent::claude::transcripts::{By, Skipped};
+use crate::analysis::history::{
+    DAYS, Drift, History, Miss, Replay, SkillHistory, Unused, ago, timestamp,
+};
+use crate::analysis::tester::Tester;
+use crate::base::text::{counted, thousands};
 
 /// The columns that a prompt gets in a table.
 const PROMPT_WIDTH: usize = 70;
@@ -146,7 +148,7 @@ impl Report<'_> {
         out.line(format_args!("\n{}", self.replay.summary()))?;
         if let Some(drift) = Drift::of(&self.history, self.library) {
             out.line(format_args!("\n{}", drift.summary()))?;
-            let lines = |difference: &crate::history::Difference| {
+            let lines = |difference: &crate::analysis::history::Difference| {
                 row![format!("  {difference}").replace('\n', "\n  ")]
             };
             self.shortened(drift.differences.iter().map(lines))

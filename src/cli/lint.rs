@@ -12,11 +12,11 @@ use serde_json::{Value, json};
 use super::arguments::Paths;
 use super::output::{row, tell};
 use super::{Ending, Options, Output};
+use crate::agent::claude::Library;
+use crate::analysis::lint::{self, Action, Fix, Rule, Safety, Severity, Target};
+use crate::analysis::tester::Tester;
+use crate::base::text::{counted, one_line};
 use crate::config::Config;
-use crate::host::Library;
-use crate::lint::{self, Action, Fix, Rule, Safety, Severity, Target};
-use crate::tester::Tester;
-use crate::text::{counted, one_line};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {

@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use super::output::{row, tell};
 use super::{Ending, Options, Output};
-use crate::cost;
-use crate::host::{Library, Status};
-use crate::text::{counted, thousands};
+use crate::agent::claude::{Library, Status};
+use crate::analysis::cost;
+use crate::base::text::{counted, thousands};
 
 /// The description's column in the readable list is cut to this many characters.
 const GLIMPSE: usize = 60;
@@ -62,7 +62,8 @@ pub fn run(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<End
             let is_plain = entry.status == Status::Dropped && entry.misreading().is_none();
             let note =
                 row.reason.as_ref().filter(|_| !is_plain).map(|reason| format!("! {reason}"));
-            let glimpse = || crate::host::summary::cut(&row.description, GLIMPSE).into_owned();
+            let glimpse =
+                || crate::agent::claude::summary::cut(&row.description, GLIMPSE).into_owned();
             row![row.name, row.scope, row.status, row.tier1, note.unwrap_or_else(glimpse)]
         });
         out.table(

@@ -9,8 +9,8 @@ use serde_json::json;
 use super::list::budget_line;
 use super::output::{bar, row, tell};
 use super::{Ending, Options, Output};
-use crate::host::expand::{Call, Refusal, inline_commands};
-use crate::text::{counted, thousands};
+use crate::agent::claude::expand::{Call, Refusal, inline_commands};
+use crate::base::text::{counted, thousands};
 
 /// How many of the skills to switch off the readable budget names.
 const MOST_NAMED: usize = 40;

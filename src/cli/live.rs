@@ -11,9 +11,9 @@ use serde_json::{Map, Value, json};
 use signal_hook::flag;
 
 use super::output::tell;
-use crate::host::Library;
-use crate::text::counted;
-use crate::trigger::live::{self, Batch, Failure, Progress, Tally};
+use crate::agent::claude::Library;
+use crate::agent::claude::live::{self, Batch, Failure, Progress, Tally};
+use crate::base::text::counted;
 
 #[derive(Args)]
 #[command(next_help_heading = "Live runs")]

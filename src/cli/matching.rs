@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use super::live::{self, LiveOptions, rounded};
 use super::output::{bar, row};
 use super::{Ending, Options, Output};
-use crate::cost::{Context, ListingCost};
-use crate::host::expand::Call;
-use crate::host::{Holder, Library};
-use crate::tester::{Evidence, Outcome, Prompt, Ranked, Tester};
-use crate::text::{percent, thousands};
-use crate::trigger::live::Tally;
+use crate::agent::claude::expand::Call;
+use crate::agent::claude::live::Tally;
+use crate::agent::claude::{Holder, Library};
+use crate::analysis::cost::{Context, ListingCost};
+use crate::analysis::tester::{Evidence, Outcome, Prompt, Ranked, Tester};
+use crate::base::text::{percent, thousands};
 
 #[derive(Args)]
 pub struct Match {

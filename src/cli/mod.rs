@@ -55,7 +55,9 @@ pub fn main() -> ExitCode {
 
 fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
     let options = &arguments.options;
-    if let Some(name) = options.model.as_ref().filter(|name| !crate::host::Model::is_known(name)) {
+    if let Some(name) =
+        options.model.as_ref().filter(|name| !crate::agent::claude::Model::is_known(name))
+    {
         output::tell(format_args!("the model {name} is not known, so it counts as a current one"));
     }
     let Some(command) = arguments.command else {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::{has_unusual, is_control, one_line, printable};
+use crate::base::text::{has_unusual, is_control, one_line, printable};
 
 /// Writing to it directly is exact; [`Output::line`], [`Output::table`] and [`Output::json`] escape.
 pub struct Output {

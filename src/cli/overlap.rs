@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::arguments::Paths;
 use super::output::row;
 use super::{Ending, Options, Output};
-use crate::tester::Tester;
-use crate::text::{counted, percent};
+use crate::analysis::tester::Tester;
+use crate::base::text::{counted, percent};
 
 const SHADES: [&str; 5] = ["··", "░░", "▒▒", "▓▓", "██"];
 

@@ -8,10 +8,10 @@ use clap::Args;
 use serde_json::json;
 
 use super::{Ending, Options, Output};
+use crate::base::text::thousands;
 use crate::config::Config;
 use crate::render::{Colour, Format, Renderer, to_ansi, to_plain};
 use crate::skill::files::{Contents, File};
-use crate::text::thousands;
 
 /// The width in a pipe, and the most that is used of a terminal.
 const WIDTH: u16 = 100;
@@ -60,7 +60,7 @@ impl Show {
             let name = &library.entries[entry].name;
             out.json(&json!({"skill": name, "path": path.to_string_lossy(), "text": text}))?;
         } else if self.raw {
-            out.write_all(crate::text::printable(&text).as_bytes())?;
+            out.write_all(crate::base::text::printable(&text).as_bytes())?;
         } else {
             out.write_all(self.rendered(&text, &Format::of(&path))?.as_bytes())?;
         }

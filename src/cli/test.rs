@@ -13,10 +13,10 @@ use super::arguments::Paths;
 use super::live::{self, LiveOptions};
 use super::output::row;
 use super::{Ending, Options, Output};
-use crate::host::Library;
-use crate::tester::results::{Tally, Test, TestResult};
-use crate::tester::{Tester, suite};
-use crate::text::{one_line, percent};
+use crate::agent::claude::Library;
+use crate::analysis::tester::results::{Tally, Test, TestResult};
+use crate::analysis::tester::{Tester, suite};
+use crate::base::text::{one_line, percent};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -45,7 +45,7 @@ pub struct TestCommand {
 }
 
 /// The live runs of each prompt. Without `--live` there are none.
-type Runs<'r> = HashMap<&'r str, &'r crate::trigger::live::Tally>;
+type Runs<'r> = HashMap<&'r str, &'r crate::agent::claude::live::Tally>;
 
 impl TestCommand {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
@@ -140,7 +140,7 @@ impl TestCommand {
 fn gather(library: &Library, entries: &[usize], files: &[PathBuf]) -> (Vec<Test>, Vec<String>) {
     let read = |&entry: &usize| -> Result<Vec<Test>> {
         let found = &library.entries[entry];
-        let is_second_copy = matches!(found.status, crate::host::Status::Duplicate { .. });
+        let is_second_copy = matches!(found.status, crate::agent::claude::Status::Duplicate { .. });
         let cases = match files {
             [] if is_second_copy => Vec::new(),
             [] => suite::cases(found)?,

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::output::row;
 use super::{Ending, Options, Output};
-use crate::tester::why::State;
-use crate::tester::{Prompt, Tester};
+use crate::analysis::tester::why::State;
+use crate::analysis::tester::{Prompt, Tester};
 
 #[derive(Args)]
 pub struct Why {

@@ -5,7 +5,7 @@ use ratatui::text::Span;
 
 use super::emphasis::FILLER;
 use super::wrap::{Break, is_cjk, split, width};
-use crate::text::printable;
+use crate::base::text::printable;
 
 /// A stretch of text in one style.
 #[derive(Clone)]

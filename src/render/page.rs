@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use super::inline::Piece;
 use super::wrap::{Break, wrap_at};
 use super::{Theme, code, markdown};
-use crate::text::{printable, thousands};
+use crate::base::text::{printable, thousands};
 
 /// A page shows no more of a file than this many bytes, and this many rows.
 const MOST_BYTES: usize = 1 << 20;

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use ratatui::style::Modifier;
 
 use super::*;
-use crate::text::is_control;
+use crate::base::text::is_control;
 
 fn render_as(text: &str, format: &Format, width: usize, colour: Colour) -> Page {
     Renderer { width, theme: &Theme::built_in("terminal").unwrap(), colour }.render(text, format)

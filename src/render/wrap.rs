@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::one_line;
+use crate::base::text::one_line;
 
 const NEVER_STARTS_A_LINE: &str = "，。、；：？！）］｝】》〉」』〕〗”’…—～·％ー々,.;:?!)]}%";
 const NEVER_ENDS_A_LINE: &str = "（［｛【《〈「『〔〖“‘￥([{$";

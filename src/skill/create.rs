@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::written::Typed;
 use super::{FILE_NAME, edit};
-use crate::disk::Change;
+use crate::base::disk::Change;
 
 pub(super) const LONGEST_NAME: usize = 64;
 

@@ -9,7 +9,7 @@ use super::keys::{self, Holds};
 use super::spelling::spellings;
 use super::written::{Field, Typed, Written, differs, fields_in};
 use super::{Frontmatter, Reading, Value, yaml};
-use crate::text::{line_end, line_start, next_line, spliced};
+use crate::base::text::{line_end, line_start, next_line, spliced};
 
 /// The fields for a form, in the order written, each key once.
 pub fn fields(text: &str) -> Vec<(String, Typed)> {

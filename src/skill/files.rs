@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::FILE_NAME;
-use crate::disk;
-use crate::limits::{BUNDLED_FILE_BYTES, FILES_PER_SKILL, FOLDER_DEPTH};
-use crate::text::thousands;
+use crate::base::disk;
+use crate::base::limits::{BUNDLED_FILE_BYTES, FILES_PER_SKILL, FOLDER_DEPTH};
+use crate::base::text::thousands;
 
 const SCRIPT_ENDINGS: &str =
     "py sh bash zsh fish ps1 bat cmd js mjs cjs ts rb pl php lua r go swift";

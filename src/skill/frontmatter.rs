@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Value, YamlError, yaml};
-use crate::limits::FRONTMATTER_BYTES;
-use crate::text::is_js_space;
+use crate::base::limits::FRONTMATTER_BYTES;
+use crate::base::text::is_js_space;
 
 /// How far Claude Code gets with the frontmatter.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -23,8 +23,8 @@ pub use rebase::rebase;
 pub use value::Value;
 pub use yaml::YamlError;
 
-use crate::disk::{self, Change};
-use crate::limits::SKILL_FILE_BYTES;
+use crate::base::disk::{self, Change};
+use crate::base::limits::SKILL_FILE_BYTES;
 
 pub const FILE_NAME: &str = "SKILL.md";
 /// Nearly every frontmatter ends within this many bytes.

@@ -42,7 +42,7 @@ fn is_safe_plain(text: &str, typed: bool) -> bool {
 }
 
 fn needs_escape(c: char) -> bool {
-    crate::text::is_control(c)
+    crate::base::text::is_control(c)
         || matches!(c, '\t' | '\u{fdd0}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 

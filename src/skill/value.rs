@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::is_js_space;
+use crate::base::text::is_js_space;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::{Value, keys, yaml};
-use crate::text::{lines_at, next_line};
+use crate::base::text::{lines_at, next_line};
 
 /// A line above the frontmatter is a slip; more than this many make it a rule in the body.
 const MOST_LINES_ABOVE: usize = 5;

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput};
 
 use super::Value;
-use crate::limits::{YAML_DEPTH, YAML_EXPANDED_BYTES};
-use crate::text::has_unusual;
+use crate::base::limits::{YAML_DEPTH, YAML_EXPANDED_BYTES};
+use crate::base::text::has_unusual;
 
 /// What a node costs beside its text, towards [`YAML_EXPANDED_BYTES`].
 const NODE_BYTES: usize = 16;
@@ -114,7 +114,7 @@ fn joined_surrogates(source: &str) -> Cow<'_, str> {
         let unit =
             |at: usize| u16::from_str_radix(source.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
         let c = char::decode_utf16([unit(start)?, unit(start + 6)?]).next()?.ok()?;
-        let line = &source[crate::text::line_start(source, start)..start];
+        let line = &source[crate::base::text::line_start(source, start)..start];
         let quoted = line.split_once(':').is_some_and(|(_, v)| v.trim_start().starts_with('"'));
         (c.len_utf16() == 2 && quoted && !line.ends_with('\\')).then_some((start, c))
     };

@@ -19,13 +19,13 @@ use super::problems::Problem;
 use super::reader::Reader;
 use super::trial::Trial;
 use super::work::Lane;
+use crate::agent::claude::{Entry, Library, Remedy};
+use crate::analysis::cost::{ListingCost, Tier3};
+use crate::analysis::history::{Drift, History, Replay};
+use crate::analysis::lint;
+use crate::analysis::tester::{Overlap, Tester};
 use crate::config::Config;
-use crate::cost::{ListingCost, Tier3};
-use crate::history::{Drift, History, Replay};
-use crate::host::{Entry, Library, Remedy};
-use crate::lint;
 use crate::render::Theme;
-use crate::tester::{Overlap, Tester};
 
 /// What the list on the left holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -8,12 +8,12 @@ use anyhow::{Context, Result, ensure};
 use super::app::{App, Tone};
 use super::dialog::{Dialog, Typing};
 use super::work::Lane;
-use crate::disk::{self, Change};
-use crate::host::Found;
-use crate::host::overrides::{self, Target};
-use crate::lint::Fix;
+use crate::agent::claude::Found;
+use crate::agent::claude::overrides::{self, Target};
+use crate::analysis::lint::Fix;
+use crate::analysis::tester::suite::{self, Case};
+use crate::base::disk::{self, Change};
 use crate::skill::{FILE_NAME, create};
-use crate::tester::suite::{self, Case};
 
 #[derive(Clone)]
 pub enum Undo {

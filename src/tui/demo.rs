@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::app::App;
 use super::dialog::Dialog;
-use crate::host::{Assumptions, Environment, Library, Source};
+use crate::agent::claude::{Assumptions, Environment, Library, Source};
 use crate::skill::Extent;
 
 macro_rules! examples {

@@ -9,7 +9,7 @@ use super::keys::{self, Action, Context};
 use super::message::Effect;
 use super::reader::Tab;
 use super::work::Lane;
-use crate::host::overrides::Target;
+use crate::agent::claude::overrides::Target;
 
 impl App {
     /// The contexts that hold now, the most particular first.

@@ -10,9 +10,9 @@ use super::dialog::{Dialog, Typing};
 use super::editor::Editor;
 use super::message::Effect;
 use super::work::{Lane, in_bulk};
-use crate::host::Found;
+use crate::agent::claude::Found;
+use crate::analysis::tester::results::Watch;
 use crate::skill::{Frontmatter, Skill, edit, keys, rebase};
-use crate::tester::results::Watch;
 
 impl App {
     pub fn open_editor(&mut self) {
@@ -136,7 +136,7 @@ impl App {
         }
         self.start(Lane::Files, move |reply| {
             let saved = base.skill.change_to(text.clone()).and_then(|it| it.save().map(|()| it));
-            let on_disk = crate::disk::read_text(&base.skill.path).ok().flatten();
+            let on_disk = crate::base::disk::read_text(&base.skill.path).ok().flatten();
             reply.send(move |app| match saved {
                 Ok(change) => {
                     app.done(format!("Saved {}", app.shorten(&change.path)), Undo::Change(change));

@@ -6,11 +6,11 @@ use anyhow::Result;
 use ratatui::layout::Position;
 
 use super::input::Input;
-use crate::host::Found;
+use crate::agent::claude::Found;
+use crate::analysis::tester::results::{Effect, Watch};
 use crate::skill::keys::{self, Holds};
 use crate::skill::written::Typed;
 use crate::skill::{Frontmatter, Reading, edit};
-use crate::tester::results::{Effect, Watch};
 
 pub struct Field {
     pub key: String,

@@ -11,8 +11,8 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 use ratatui_textarea::{CursorMove, TextArea};
 
+use crate::base::text::is_control;
 use crate::render::{Break, mark, rows, width};
-use crate::text::is_control;
 
 #[derive(Clone, Debug, Default)]
 pub struct Input {

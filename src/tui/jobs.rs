@@ -12,8 +12,8 @@ use super::app::{App, View};
 use super::message::Effect;
 use super::trial::Trial;
 use super::work::{Job, Lane, Reply, in_bulk};
+use crate::analysis::cost::{self, ListingCost, Tier3};
 use crate::config::Sort;
-use crate::cost::{self, ListingCost, Tier3};
 
 /// Code is coloured once the selection has rested this long, so that scrolling loads no grammar.
 const REST: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 40 });

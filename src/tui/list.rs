@@ -10,9 +10,9 @@ use super::app::{App, Focus, Tone, View};
 use super::cursor::Cursor;
 use super::input::Input;
 use super::sheets::{Branch, branches};
+use crate::agent::claude::{Claim, Holder, Switch};
+use crate::analysis::lint::Severity;
 use crate::config::Sort;
-use crate::host::{Claim, Holder, Switch};
-use crate::lint::Severity;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Row {

@@ -6,9 +6,9 @@ use super::app::{App, Tone};
 use super::dialog::Dialog;
 use super::widgets::{gauge, share};
 use super::work::Lane;
+use crate::agent::claude::live::{Batch, Options, Progress, Tally};
+use crate::base::text::{counted, one_line};
 use crate::render::cut;
-use crate::text::{counted, one_line};
-use crate::trigger::live::{Batch, Options, Progress, Tally};
 
 pub enum Live {
     Running(Progress),

@@ -10,10 +10,10 @@ use super::keys::SECTIONS;
 use super::message::Effect;
 use super::view::LEGEND;
 use super::widgets::{compact, left};
-use crate::host::{Assumptions, release};
+use crate::agent::claude::{Assumptions, release};
+use crate::analysis::tester::Tester;
+use crate::base::text::thousands;
 use crate::render::cut;
-use crate::tester::Tester;
-use crate::text::thousands;
 
 impl App {
     /// The keys that work here come first.
@@ -93,7 +93,8 @@ impl App {
             Some(parts.into_iter().fold(Dialog::new("Copy"), |dialog, (key, what, text)| {
                 dialog.choice(key, what, cut(&text, 80), move |app, _| {
                     // It may be pasted into a terminal, so it is as harmless as on the screen.
-                    app.effects.push(Effect::Copy(crate::text::printable(&text).into_owned()));
+                    app.effects
+                        .push(Effect::Copy(crate::base::text::printable(&text).into_owned()));
                     app.tell(Tone::Done, format!("Sent the {what} to the clipboard"));
                 })
             }));

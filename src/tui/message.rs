@@ -7,7 +7,7 @@ use crossterm::event::Event;
 
 use super::app::App;
 use super::work::{Job, Lane};
-use crate::host::Library;
+use crate::agent::claude::Library;
 
 /// A worker's result, as the change that it makes to the state.
 pub type Answer = Box<dyn FnOnce(&mut App) + Send>;

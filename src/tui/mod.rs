@@ -38,8 +38,8 @@ mod work;
 
 use anyhow::Result;
 
+use crate::agent::claude::{Assumptions, Environment, Library, Source};
 use crate::config::Config;
-use crate::host::{Assumptions, Environment, Library, Source};
 use crate::render::Theme;
 use crate::skill::Extent;
 use app::App;

@@ -10,8 +10,8 @@ use super::changes::Undo;
 use super::dialog::Dialog;
 use super::sheet::Target;
 use super::work::{Lane, in_bulk};
+use crate::analysis::lint::{self, Diagnostic, Fix, Options, Safety};
 use crate::config::Sort;
-use crate::lint::{self, Diagnostic, Fix, Options, Safety};
 
 /// A finding without its fix, which is large, and is worked out afresh when it is asked for.
 #[derive(Clone, Debug, PartialEq)]

@@ -10,8 +10,8 @@ use ratatui::text::{Line, Span};
 use super::jobs::fingerprint;
 use super::problems::Problem;
 use super::widgets::{gauge, left};
+use crate::base::text::printable;
 use crate::render::{Colour, Format, Page, Renderer, Theme, wrap};
-use crate::text::printable;
 
 /// What Enter or a click does on a part of a sheet.
 #[derive(Clone, Debug, PartialEq)]

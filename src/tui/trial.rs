@@ -7,12 +7,12 @@ use ratatui::text::{Line, Span};
 use super::app::{App, Known, View};
 use super::input::Input;
 use super::widgets::compact;
-use crate::cost::{Context, ListingCost, Tier3};
-use crate::host::Holder;
-use crate::host::expand::Call;
+use crate::agent::claude::Holder;
+use crate::agent::claude::expand::Call;
+use crate::analysis::cost::{Context, ListingCost, Tier3};
+use crate::analysis::tester::{Evidence, Outcome, Prompt, Ranked, Verdict};
+use crate::base::text::{one_line, percent};
 use crate::render::Theme;
-use crate::tester::{Evidence, Outcome, Prompt, Ranked, Verdict};
-use crate::text::{one_line, percent};
 
 pub struct Trial {
     pub prompt: String,

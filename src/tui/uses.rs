@@ -6,11 +6,11 @@ use super::app::{App, Tone, View};
 use super::changes::Undo;
 use super::dialog::Dialog;
 use super::work::{Lane, in_bulk};
+use crate::agent::claude::Switch;
+use crate::agent::claude::overrides::{self, Target};
+use crate::analysis::history::{Drift, History, Replay, SkillHistory};
+use crate::base::text::counted;
 use crate::config::Sort;
-use crate::history::{Drift, History, Replay, SkillHistory};
-use crate::host::Switch;
-use crate::host::overrides::{self, Target};
-use crate::text::counted;
 
 impl App {
     pub fn uses_of(&self, entry: usize) -> Option<&SkillHistory> {

@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 
 use super::message::Message;
 use super::work::Outbox;
-use crate::host::{Library, Settings};
+use crate::agent::claude::{Library, Settings};
 use crate::skill::files::is_tooling;
 
 const SETTLE: Duration = Duration::from_millis(40);

@@ -86,7 +86,7 @@ fn control_sequences_reach_no_readable_output() {
         commands.split('|').flat_map(|command| [command.to_owned(), format!("{command} --json")])
     {
         let Run { out, err, .. } = sandbox.run(&command.split(' ').collect::<Vec<_>>());
-        assert!(!(out + &err).contains(skilltui::text::is_control), "{command}");
+        assert!(!(out + &err).contains(skilltui::base::text::is_control), "{command}");
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
-use skilltui::history::timestamp;
+use skilltui::analysis::history::timestamp;
 
 use crate::sandbox::Sandbox;
 

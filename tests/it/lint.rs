@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use skilltui::lint::Rule;
+use skilltui::analysis::lint::Rule;
 
 use crate::sandbox::{Sandbox, skill_text};
 

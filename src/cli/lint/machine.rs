@@ -8,10 +8,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::agent::claude::Library;
+use crate::analysis::lint::{Diagnostic, Rule, Severity};
+use crate::base::text::one_line;
 use crate::cli::Output;
-use crate::host::Library;
-use crate::lint::{Diagnostic, Rule, Severity};
-use crate::text::one_line;
 
 #[derive(Serialize)]
 pub struct Finding<'a> {

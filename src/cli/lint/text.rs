@@ -7,10 +7,10 @@ use crossterm::style::Stylize;
 use unicode_width::UnicodeWidthStr;
 
 use super::machine::inert;
+use crate::agent::claude::Library;
+use crate::analysis::lint::{self, Diagnostic, Safety, Severity};
+use crate::base::text::{counted, thousands};
 use crate::cli::Output;
-use crate::host::Library;
-use crate::lint::{self, Diagnostic, Safety, Severity};
-use crate::text::{counted, thousands};
 
 /// A large library loses hundreds of descriptions for one cause, which this many show well enough.
 const MOST_DROPPED: usize = 5;

@@ -3,9 +3,9 @@
 use ratatui::text::Span;
 
 use super::Scene;
-use crate::cost::ListingCost;
-use crate::host::{Holder, Switch};
-use crate::text::{counted, thousands};
+use crate::agent::claude::{Holder, Switch};
+use crate::analysis::cost::ListingCost;
+use crate::base::text::{counted, thousands};
 use crate::tui::sheet::Pen;
 use crate::tui::widgets::{gauge, share};
 
@@ -58,7 +58,7 @@ impl Scene {
             if !remedy.switched_off.is_empty() {
                 let first =
                     remedy.switched_off.iter().take(8).map(|&entry| &*library.entries[entry].name);
-                let names = crate::text::one_line(&first.collect::<Vec<_>>().join(", "));
+                let names = crate::base::text::one_line(&first.collect::<Vec<_>>().join(", "));
                 pen.hang(
                     Span::raw("  "),
                     [Span::styled(format!("starting with {names}"), theme.muted)],

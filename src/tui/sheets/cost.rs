@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use super::Scene;
-use crate::cost::{self, ADVISED_TIER1, ADVISED_TIER2, Context, ListingCost, Tier3};
-use crate::host::Status;
-use crate::host::expand::Call;
-use crate::host::release::READ_TOKENS;
+use crate::agent::claude::Status;
+use crate::agent::claude::expand::Call;
+use crate::agent::claude::release::READ_TOKENS;
+use crate::analysis::cost::{self, ADVISED_TIER1, ADVISED_TIER2, Context, ListingCost, Tier3};
+use crate::base::text::{counted, thousands};
 use crate::skill::files::Kind;
-use crate::text::{counted, thousands};
 use crate::tui::sheet::{Pen, Target};
 use crate::tui::widgets::{compact, share, size};
 

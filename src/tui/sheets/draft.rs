@@ -6,12 +6,12 @@ use ratatui::text::Span;
 
 use super::why::{evidence, test_result};
 use super::{Drafting, Scene, severity_sign};
-use crate::cost::{self, ADVISED_TIER1};
-use crate::host::Holder;
-use crate::lint;
-use crate::tester::results::{Effect, Tally};
-use crate::tester::{Outcome, Prompt, Tester};
-use crate::text::{percent, thousands};
+use crate::agent::claude::Holder;
+use crate::analysis::cost::{self, ADVISED_TIER1};
+use crate::analysis::lint;
+use crate::analysis::tester::results::{Effect, Tally};
+use crate::analysis::tester::{Outcome, Prompt, Tester};
+use crate::base::text::{percent, thousands};
 use crate::tui::editor::Draft;
 use crate::tui::problems::is_about_budget;
 use crate::tui::sheet::Pen;

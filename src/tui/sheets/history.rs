@@ -3,10 +3,10 @@
 use ratatui::text::Span;
 
 use super::Scene;
-use crate::history::{DAYS, History, ago};
-use crate::host::transcripts::By;
+use crate::agent::claude::transcripts::By;
+use crate::analysis::history::{DAYS, History, ago};
+use crate::base::text::{counted, thousands};
 use crate::render::cut;
-use crate::text::{counted, thousands};
 use crate::tui::sheet::{Pen, Target};
 use crate::tui::widgets::share;
 
@@ -103,7 +103,7 @@ impl Scene {
                 );
             }
         } else {
-            let cost = counted(crate::cost::tier1(self.library(), entry), "token");
+            let cost = counted(crate::analysis::cost::tier1(self.library(), entry), "token");
             pen.say([
                 format!("Never used in this period. It costs {cost} on every request.").into()
             ]);

@@ -3,10 +3,10 @@
 use ratatui::text::{Line, Span};
 
 use super::Scene;
-use crate::host::Holder;
+use crate::agent::claude::Holder;
+use crate::base::text::percent;
+use crate::rank::STRONG_OVERLAP;
 use crate::render::{cut, mark};
-use crate::text::percent;
-use crate::trigger::STRONG_OVERLAP;
 use crate::tui::sheet::{Pen, Target};
 use crate::tui::widgets::left;
 

@@ -4,7 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::Scene;
-use crate::lint::Severity;
+use crate::analysis::lint::Severity;
 use crate::render::{Theme, mark};
 use crate::tui::problems::Problem;
 use crate::tui::sheet::{Pen, Target};

@@ -3,9 +3,9 @@
 use ratatui::text::Span;
 
 use super::Scene;
-use crate::cost;
-use crate::host::expand::{Call, inline_commands};
-use crate::text::counted;
+use crate::agent::claude::expand::{Call, inline_commands};
+use crate::analysis::cost;
+use crate::base::text::counted;
 use crate::tui::sheet::Pen;
 
 impl Scene {

@@ -4,11 +4,11 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::Scene;
-use crate::host::{Entry, Holder, Status};
-use crate::lint;
+use crate::agent::claude::{Entry, Holder, Status};
+use crate::analysis::lint;
+use crate::rank;
 use crate::render::{Format, Theme, mark};
 use crate::skill::Reading;
-use crate::trigger;
 use crate::tui::reader::Place;
 use crate::tui::sheet::Pen;
 
@@ -49,7 +49,7 @@ impl Scene {
         if let Some((_, why)) = explained.filter(|(candidate, _)| candidate.text == text) {
             let against = pen.theme.error.crossed_out();
             for (words, style) in [(why.matches, pen.theme.matched), (why.against, against)] {
-                let in_text = words.into_iter().filter(|met| met.place == trigger::Place::Text);
+                let in_text = words.into_iter().filter(|met| met.place == rank::Place::Text);
                 line = mark(&line, &in_text.map(|met| met.range).collect::<Vec<_>>(), style);
             }
         }

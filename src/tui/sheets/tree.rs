@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use ratatui::text::Span;
 
 use super::Scene;
-use crate::cost::{FileCost, Tier3};
-use crate::host::Found;
+use crate::agent::claude::Found;
+use crate::analysis::cost::{FileCost, Tier3};
+use crate::base::text::{counted, thousands};
 use crate::render::width;
 use crate::skill::files::Kind;
-use crate::text::{counted, thousands};
 use crate::tui::sheet::{Pen, Target};
 use crate::tui::widgets::{left, size};
 

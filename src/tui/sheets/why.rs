@@ -3,12 +3,12 @@
 use ratatui::text::Span;
 
 use super::Scene;
-use crate::host::Holder;
-use crate::tester::results::{Tally, Test, TestResult};
-use crate::tester::why::State;
-use crate::tester::{Evidence, Prompt, suite};
-use crate::text::percent;
-use crate::trigger::{Candidate, Explanation};
+use crate::agent::claude::Holder;
+use crate::analysis::tester::results::{Tally, Test, TestResult};
+use crate::analysis::tester::why::State;
+use crate::analysis::tester::{Evidence, Prompt, suite};
+use crate::base::text::percent;
+use crate::rank::{Candidate, Explanation};
 use crate::tui::sheet::{Pen, Target};
 
 impl Scene {

@@ -5,7 +5,7 @@ use insta::assert_snapshot;
 use proptest::prelude::*;
 
 use super::*;
-use crate::text::is_control;
+use crate::base::text::is_control;
 use crate::tui::keys::SECTIONS;
 
 const CLICK: MouseEventKind = MouseEventKind::Down(MouseButton::Left);

@@ -140,7 +140,7 @@ fn the_examples_have_no_error_or_warning() {
     let problems =
         session.app.known.facts.iter().flat_map(|facts| facts.problems.as_deref().unwrap());
     let serious: Vec<_> =
-        problems.filter(|it| it.severity() != crate::lint::Severity::Hint).collect();
+        problems.filter(|it| it.severity() != crate::analysis::lint::Severity::Hint).collect();
     assert!(serious.is_empty(), "{serious:#?}");
 }
 

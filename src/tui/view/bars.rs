@@ -5,8 +5,8 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::{Label, blank, in_a_row};
+use crate::base::text::thousands;
 use crate::render::cut;
-use crate::text::thousands;
 use crate::tui::app::{App, Tone, View};
 use crate::tui::keys::{self, Action, Binding};
 use crate::tui::sheet::Pen;

@@ -4,9 +4,9 @@ use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
 
+use crate::base::text::thousands;
 use crate::render::cut;
 use crate::skill::keys;
-use crate::text::thousands;
 use crate::tui::app::{App, Focus};
 use crate::tui::editor::{Editor, Field};
 use crate::tui::widgets::{pane, title};

@@ -7,13 +7,13 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::{draw_query, scrollbar};
+use crate::agent::claude::{Claim, Holder, Scope};
+use crate::analysis::cost::{ADVISED_TIER1, ADVISED_TIER2};
+use crate::analysis::history::DAYS;
+use crate::analysis::lint::Severity;
+use crate::base::text::{percent, thousands};
 use crate::config::Sort;
-use crate::cost::{ADVISED_TIER1, ADVISED_TIER2};
-use crate::history::DAYS;
-use crate::host::{Claim, Holder, Scope};
-use crate::lint::Severity;
 use crate::render::{cut, mark, width};
-use crate::text::{percent, thousands};
 use crate::tui::app::{App, Focus, View};
 use crate::tui::list::{ORDERS, Row, matcher};
 use crate::tui::problems::is_about_budget;
@@ -272,7 +272,7 @@ impl Cell<'_> {
             return Line::default();
         };
         let names: Vec<_> = group.members.iter().map(|&it| app.library().name_of(it)).collect();
-        let is_strong = group.strength >= crate::trigger::STRONG_OVERLAP;
+        let is_strong = group.strength >= crate::rank::STRONG_OVERLAP;
         let style = if is_strong { theme.warning } else { theme.accent };
         let figures = vec![Span::styled(format!("{:>5}", percent(group.strength)), style)];
         let count = Span::styled(format!("{} ", names.len()), theme.muted);

@@ -1,0 +1,180 @@
+//! Visits every place where Claude Code looks for skills, in its order.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::state::State;
+use super::{Environment, Found, Obstacle, Scope, Settings, folders};
+use crate::base::limits::SEARCHED_FOLDERS;
+use crate::skill::Extent;
+use crate::skill::files::is_tooling;
+
+/// Which skills to open.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Source {
+    /// Treated as if they alone were installed. With none, the installed skills are used.
+    pub paths: Vec<PathBuf>,
+    /// Adds the installed skills to `paths`, as rivals.
+    pub with_installed: bool,
+    /// With [`Extent::Head`], tier 2 and a message need `Library::with_body` first.
+    pub extent: Extent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Settings,
+    /// A manifest, a marketplace, or the record of installed plugins.
+    Plugin,
+}
+
+/// A fault in a file that is no skill, but decides which skills load.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    pub subject: Subject,
+    pub path: PathBuf,
+    pub message: String,
+}
+
+/// Finds, grouped in listing order.
+#[derive(Default)]
+pub(super) struct Discovery {
+    pub extent: Extent,
+    pub skills: Vec<Found>,
+    pub commands: Vec<Found>,
+    pub plugin_commands: Vec<Found>,
+    pub plugin_skills: Vec<Found>,
+    nested: Vec<Found>,
+    pub notices: Vec<Notice>,
+    /// The folders that were looked in, whether or not they exist.
+    pub places: Vec<PathBuf>,
+}
+
+impl Discovery {
+    pub fn notice(&mut self, subject: Subject, path: &Path, message: String) {
+        let notice = Notice { subject, path: path.to_owned(), message };
+        if !self.notices.contains(&notice) {
+            self.notices.push(notice);
+        }
+    }
+
+    /// Adds what `source` names, and returns every find with whether the user asked for it.
+    pub fn run(
+        &mut self,
+        source: &Source,
+        environment: &Environment,
+        settings: &Settings,
+        state: &State,
+    ) -> Result<Vec<(Found, bool)>> {
+        self.extent = source.extent;
+        for path in &source.paths {
+            self.add_path(path, &environment.cwd)?;
+        }
+        let asked = self.groups().map(|group| group.len());
+        if source.paths.is_empty() || source.with_installed {
+            self.add_installed(environment, settings, state);
+        }
+        let groups = self.groups().into_iter().zip(asked).flat_map(|(group, asked)| {
+            let finds = std::mem::take(group).into_iter().enumerate();
+            finds.map(move |(position, found)| (found, position < asked || source.paths.is_empty()))
+        });
+        Ok(groups.collect())
+    }
+
+    fn groups(&mut self) -> [&mut Vec<Found>; 5] {
+        let Self { skills, commands, plugin_commands, plugin_skills, nested, .. } = self;
+        [skills, commands, plugin_commands, plugin_skills, nested]
+    }
+
+    fn add_installed(&mut self, environment: &Environment, settings: &Settings, state: &State) {
+        let places = |name: &str| {
+            let managed = (environment.managed.join(".claude").join(name), Scope::Managed);
+            let personal = (environment.config.join(name), Scope::Personal);
+            let projects = environment.project_folders(name).into_iter();
+            [managed, personal].into_iter().chain(projects.map(|folder| (folder, Scope::Project)))
+        };
+        self.add_installed_plugins(environment, settings);
+        for (folder, scope) in places("skills") {
+            let contents = folders::skills(&folder, &scope, self.extent);
+            self.skills.extend(contents.found);
+            let is_trusted = scope != Scope::Project || state.trusts_project(environment);
+            self.add_folder_plugins(contents.plugins, settings, is_trusted);
+            self.places.push(folder);
+        }
+        let mut commands = Vec::new();
+        for (folder, scope) in places("commands") {
+            commands.extend(folders::commands(&folder, &scope));
+            self.places.push(folder);
+        }
+        folders::sort_by_name(&mut commands);
+        self.commands.append(&mut commands);
+        self.add_nested(environment);
+        self.add_other_agents(environment);
+    }
+
+    /// Skills in a `.claude/skills` below the working directory, nearest first.
+    fn add_nested(&mut self, environment: &Environment) {
+        // The home folder and those above it are no project, and far too large to search.
+        if environment.home.starts_with(&environment.cwd) || environment.is_home(&environment.cwd) {
+            return;
+        }
+        let (mut level, mut searched) = (subfolders(&environment.cwd).0, 0);
+        while !level.is_empty() {
+            level.truncate(SEARCHED_FOLDERS - searched);
+            searched += level.len();
+            let listings: Vec<_> = level.par_iter().map(|folder| subfolders(folder)).collect();
+            for (project, _) in
+                level.iter().zip(&listings).filter(|(_, (_, has_claude))| *has_claude)
+            {
+                let served = project.strip_prefix(&environment.cwd).ok().map(Path::to_owned);
+                let folder = project.join(".claude/skills");
+                let found =
+                    folders::skills(&folder, &Scope::Project, self.extent).found.into_iter();
+                self.nested.extend(found.map(|found| found.nested_in(served.clone())));
+                self.places.push(folder);
+            }
+            level = listings.into_iter().flat_map(|(below, _)| below).collect();
+        }
+    }
+
+    /// Skills that are only in `.agents/skills`: neither linked nor copied to where Claude looks.
+    fn add_other_agents(&mut self, environment: &Environment) {
+        let project = environment.repository.as_ref().unwrap_or(&environment.cwd);
+        let mut strangers = Vec::new();
+        for (root, scope) in [(&environment.home, Scope::Personal), (project, Scope::Project)] {
+            strangers
+                .extend(folders::skills(&root.join(".agents/skills"), &scope, self.extent).found);
+        }
+        if strangers.is_empty() {
+            return;
+        }
+        let mut names: HashSet<_> = self.skills.iter().map(|found| found.name.clone()).collect();
+        let files: HashSet<_> = self.skills.iter().map(|found| &found.real_path).collect();
+        strangers.retain(|found| {
+            found.obstacle.is_none()
+                && !files.contains(&found.real_path)
+                && names.insert(found.name.clone())
+        });
+        self.nested.extend(strangers.into_iter().map(|found| found.blocked(Obstacle::OtherAgent)));
+    }
+}
+
+/// The folders in `folder` that may hold source code, and whether it has a `.claude`.
+fn subfolders(folder: &Path) -> (Vec<PathBuf>, bool) {
+    let (mut below, mut has_claude) = (Vec::new(), false);
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        has_claude |= name == ".claude";
+        let is_output =
+            matches!(&*name, "target" | "build" | "dist" | "vendor") || is_tooling(&name);
+        if !name.starts_with('.') && !is_output && entry.file_type().is_ok_and(|kind| kind.is_dir())
+        {
+            below.push(entry.path());
+        }
+    }
+    below.sort();
+    (below, has_claude)
+}

@@ -1,0 +1,150 @@
+//! Asks the real model, through the user's own Claude Code, which skill a prompt triggers. `docs/live.md` says what a
+//! run does and what it never does.
+
+mod batch;
+mod client;
+mod copies;
+mod outcome;
+mod prompt;
+mod settings;
+mod stage;
+mod stream;
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::agent::claude::Library;
+use crate::agent::claude::expand::{Call, Refusal};
+use client::Request;
+pub use outcome::{Answer, FIRING_RATE, Failure, Tally};
+use stage::Stage;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// For each prompt.
+    pub runs: usize,
+    /// For each run.
+    pub timeout: Duration,
+    pub at_once: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { runs: 3, timeout: Duration::from_secs(120), at_once: 3 }
+    }
+}
+
+/// Counted in requests. Those that failed are among those done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    pub done: usize,
+    pub failed: usize,
+    pub total: usize,
+}
+
+/// Prompts that are ready to run. Making one touches nothing, so its cost can be shown first.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    library: Library,
+    options: Options,
+    /// Each different prompt once, with its tally if that needs no request.
+    distinct: Vec<(String, Option<Tally>)>,
+    /// For each prompt given, its position in `distinct`.
+    positions: Vec<usize>,
+}
+
+impl Batch {
+    /// The client will see the skills as `library` has them, with its PATHs, assumptions and drafts.
+    pub fn new<P: AsRef<str>>(
+        library: &Library,
+        prompts: impl IntoIterator<Item = P>,
+        options: Options,
+    ) -> Self {
+        let (mut distinct, mut known) = (Vec::new(), rustc_hash::FxHashMap::default());
+        let position = |prompt: P| {
+            *known.entry(prompt.as_ref().to_owned()).or_insert_with_key(|prompt| {
+                distinct.push((prompt.clone(), offline(library, prompt)));
+                distinct.len() - 1
+            })
+        };
+        let positions = prompts.into_iter().map(position).collect();
+        Self { library: library.clone(), options, distinct, positions }
+    }
+
+    /// How many paid requests [`Batch::run`] will make, if none has to be retried.
+    pub fn requests(&self) -> usize {
+        self.distinct.iter().filter(|(_, offline)| offline.is_none()).count() * self.options.runs
+    }
+
+    /// One tally for each prompt given. It blocks, so call it from a thread that runs no async code.
+    ///
+    /// Setting `cancel` ends it early, with [`Failure::Cancelled`] for the runs that are left. When it returns, no
+    /// process that it started is alive; a program that is quitting must wait for that. It fails before any
+    /// request, if managed settings would run something or the scratch folder can't be made.
+    pub fn run(
+        &self,
+        cancel: &AtomicBool,
+        mut progress: impl FnMut(Progress),
+    ) -> Result<Vec<Tally>> {
+        let mut tallies: Vec<_> =
+            self.distinct.iter().map(|(_, tally)| tally.clone().unwrap_or_default()).collect();
+        let mut so_far = Progress { total: self.requests(), ..Progress::default() };
+        if so_far.total > 0 {
+            settings::check_policy(&self.library.scan.environment)?;
+            let stage = Stage::new(&self.library)
+                .context("can't prepare a scratch folder for the live run")?;
+            let asked =
+                self.distinct.iter().enumerate().filter(|(_, (_, offline))| offline.is_none());
+            let requests = asked.flat_map(|run| std::iter::repeat_n(run, self.options.runs)).map(
+                |(key, (text, _))| {
+                    let (command, expected, timeout) =
+                        (stage.command(), stage.copied.clone(), self.options.timeout);
+                    (key, Request { command, prompt: prompt::disarm(text), expected, timeout })
+                },
+            );
+            let done = |key: usize, outcome: Result<Answer, Failure>| {
+                so_far.done += 1;
+                so_far.failed += usize::from(outcome.is_err());
+                match outcome {
+                    Ok(answer) => tallies[key].answers.push(self.under_real_names(answer)),
+                    Err(failure) => tallies[key].failures.push(failure),
+                }
+                progress(so_far);
+            };
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+            runtime.block_on(batch::run(requests, self.options.at_once.max(1), cancel, done));
+        }
+        Ok(self.positions.iter().map(|&position| tallies[position].clone()).collect())
+    }
+
+    /// Claude may call a skill by its second name.
+    fn under_real_names(&self, mut answer: Answer) -> Answer {
+        for skill in &mut answer.skills {
+            *skill = self.library.real_name(skill).unwrap_or(skill).to_owned();
+        }
+        answer
+    }
+}
+
+/// The outcome of a prompt that must not reach the client: a command would run there, and count as a use.
+fn offline(library: &Library, prompt: &str) -> Option<Tally> {
+    // A path, such as `/tmp/a.pdf`, opens an ordinary prompt.
+    let skills = match Call::parse(prompt).filter(|call| !call.name.contains('/')) {
+        Some(call) => match library.called(call.name) {
+            Ok(entry) => vec![library.entries[entry].name.clone()],
+            Err(Refusal::Unknown) => {
+                library.real_name(call.name).map(String::from).into_iter().collect()
+            }
+            Err(Refusal::Blocked(..)) => Vec::new(),
+        },
+        None if prompt.trim().is_empty() => Vec::new(),
+        None => return None,
+    };
+    Some(Tally {
+        answers: vec![Answer { skills, model: None }],
+        failures: Vec::new(),
+        is_offline: true,
+    })
+}

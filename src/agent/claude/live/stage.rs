@@ -1,0 +1,148 @@
+//! The scratch project that the client runs in, and its command line.
+//!
+//! In the real project the client would obey that project's settings, whose `apiKeyHelper` is a command. So it gets a
+//! project of our own making, with copies of the skills and only the settings that shape the listing.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::{copies, settings};
+use crate::agent::claude::{Assumptions, Entry, Environment, Library, Scope, Source, release};
+use crate::skill::Extent;
+
+/// One turn, in which every tool is visible and none is allowed, and of which nothing is kept.
+const ARGUMENTS: &str = "-p --output-format stream-json --verbose --max-turns 1 --no-session-persistence \
+    --strict-mcp-config --permission-mode dontAsk";
+
+pub struct Stage {
+    _root: TempDir,
+    cwd: PathBuf,
+    program: PathBuf,
+    arguments: Vec<OsString>,
+    variables: Vec<(String, OsString)>,
+    /// The names of the copies, which the client has to load.
+    pub copied: Arc<[String]>,
+}
+
+impl Stage {
+    pub fn new(library: &Library) -> Result<Self> {
+        let environment = &library.scan.environment;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let root = builder.prefix("skilltui-live-").tempdir()?;
+        let top = std::path::absolute(root.path())?.join("project");
+        // The client looks for skills up to the root of a repository, and no further.
+        fs::create_dir_all(top.join(".git"))?;
+
+        fs::create_dir(top.with_file_name("tmp"))?;
+
+        let mut settings = settings::shaping(library);
+        write_settings(&top, &settings)?;
+        let unaided = Library::load(
+            moved(environment, &top),
+            Source { extent: Extent::Head, ..Source::default() },
+            Assumptions::default(),
+        )?;
+        let (missing, hides_users_own) = missing_from(&unaided, library);
+
+        let mut arguments: Vec<OsString> = ARGUMENTS.split(' ').map(Into::into).collect();
+        arguments.extend(["--settings".into(), settings::binding(library).to_string().into()]);
+        if library.assumptions.model.is_some()
+            || [library, &unaided].iter().any(|it| it.model.id != release::DEFAULT_MODEL)
+        {
+            arguments.extend(["--model".into(), library.model.id.clone().into()]);
+        }
+        let mut variables = vec![
+            ("DISABLE_AUTOUPDATER".into(), "1".into()),
+            ("CLAUDE_CODE_TMPDIR".into(), top.with_file_name("tmp").into()),
+        ];
+        if environment.variable("CLAUDE_CONFIG_DIR").is_some() {
+            variables.push(("CLAUDE_CONFIG_DIR".into(), environment.config.clone().into()));
+        }
+        if hides_users_own {
+            arguments.extend(["--setting-sources".into(), "project".into()]);
+            settings::carry_users_own(environment, &mut settings, &mut variables);
+        }
+        let copies = copies::write(&missing, &top, &top.with_file_name("plugins"))?;
+        arguments.extend(
+            copies.plugins.into_iter().flat_map(|plugin| ["--plugin-dir".into(), plugin.into()]),
+        );
+        write_settings(&copies.cwd, &settings)?;
+
+        let announced = missing.iter().filter(|entry| entry.skill.frontmatter.is_user_invocable());
+        let copied = announced.map(|entry| entry.name.clone()).collect();
+        Ok(Self {
+            _root: root,
+            cwd: copies.cwd,
+            program: program(environment),
+            arguments,
+            variables,
+            copied,
+        })
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command
+            .args(&self.arguments)
+            .current_dir(&self.cwd)
+            .env("PWD", &self.cwd)
+            .envs(self.variables.clone());
+        // Claude Code sets it for what it starts, and some versions refuse to start where it is set.
+        command.env_remove("CLAUDECODE");
+        command
+    }
+}
+
+/// A bare name is looked for on PATH. A relative path is the user's, not the scratch folder's.
+fn program(environment: &Environment) -> PathBuf {
+    let named = Path::new(environment.variable("SKILLTUI_CLAUDE").unwrap_or("claude"));
+    if named.components().count() > 1 { environment.cwd.join(named) } else { named.into() }
+}
+
+fn moved(environment: &Environment, project: &Path) -> Environment {
+    let mut moved = environment.clone();
+    (moved.cwd, moved.repository, moved.main_checkout) =
+        (project.into(), Some(project.into()), Some(project.into()));
+    moved
+}
+
+/// The listed skills that need a copy, and whether the user's own must be hidden from the client.
+///
+/// They must if the client would find, `unaided`, a skill that `library` lacks or holds in another version. Then every
+/// skill needs a copy, but for the managed ones, which nothing hides.
+fn missing_from<'a>(unaided: &Library, library: &'a Library) -> (Vec<&'a Entry>, bool) {
+    fn listed(library: &Library) -> impl Iterator<Item = &Entry> {
+        library
+            .entries
+            .iter()
+            .filter(|entry| entry.status.is_in_listing() && entry.scope != Scope::Managed)
+    }
+    // The text can't be compared, as a library may hold only the start of a file.
+    fn line(entry: &Entry) -> (&str, Option<&str>) {
+        (&entry.summary, entry.alias.as_deref())
+    }
+    let mut wanted: HashMap<_, _> =
+        listed(library).map(|entry| (&entry.name, line(entry))).collect();
+    let hides_users_own =
+        !listed(unaided).all(|entry| wanted.remove(&entry.name) == Some(line(entry)));
+    (
+        listed(library)
+            .filter(|entry| hides_users_own || wanted.contains_key(&entry.name))
+            .collect(),
+        hides_users_own,
+    )
+}
+
+fn write_settings(project: &Path, settings: &Value) -> Result<()> {
+    copies::create(&project.join(".claude/settings.json"), &settings.to_string())
+}

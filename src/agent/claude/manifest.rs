@@ -1,0 +1,235 @@
+//! A plugin's manifest and its marketplace entry, and the skills that the two of them add up to.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::discover::{Discovery, Subject};
+use super::folders::{self, folder_name, skill_at, skill_name};
+use super::{Found, Kind, Obstacle, Plugin, Scope};
+use crate::base::disk::{read_json, real};
+use crate::skill::{Extent, FILE_NAME, Skill, edit, written::Typed};
+
+pub const PLUGIN_FILE: &str = ".claude-plugin/plugin.json";
+pub const MARKETPLACE_FILE: &str = ".claude-plugin/marketplace.json";
+
+/// A plugin's folder, about to be read.
+pub struct Offer<'a> {
+    pub root: PathBuf,
+    /// `name@marketplace`.
+    pub id: String,
+    /// Its entry in the marketplace, or null.
+    pub entry: &'a Value,
+    pub is_cached: bool,
+    pub obstacle: Option<Obstacle>,
+}
+
+/// The text, or the texts in the list, at `key`.
+fn paths<'v>(value: &'v Value, key: &str) -> Vec<&'v str> {
+    let items = value[key].as_array().map_or(std::slice::from_ref(&value[key]), Vec::as_slice);
+    items.iter().filter_map(Value::as_str).collect()
+}
+
+/// A manifest can't make skilltui read a file outside its plugin.
+fn is_inside(path: &str) -> bool {
+    Path::new(path)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+fn name_fault(value: &Value) -> Option<String> {
+    match value["name"].as_str() {
+        None | Some("") => Some("it has no \"name\"".into()),
+        Some(name) => name.contains(' ').then(|| format!("the name \"{name}\" has a space")),
+    }
+}
+
+/// What makes Claude Code refuse a manifest or a marketplace entry.
+pub fn fault(value: &Value) -> Option<String> {
+    let bad_path = |key: &str| {
+        let is_bad = |path: &&str| !path.starts_with("./") && *path != ".";
+        let path = paths(value, key).into_iter().find(is_bad)?;
+        Some(format!("the path \"{path}\" in \"{key}\" must start with ./"))
+    };
+    let is_folder = |path: &&str| !path.ends_with(".md");
+    name_fault(value)
+        .or_else(|| {
+            value
+                .get("version")
+                .filter(|v| !v.is_string())
+                .map(|_| "\"version\" must be a string".into())
+        })
+        .or_else(|| ["skills", "commands", "agents"].into_iter().find_map(bad_path))
+        .or_else(|| {
+            paths(value, "agents")
+                .iter()
+                .any(is_folder)
+                .then(|| "\"agents\" must name .md files".into())
+        })
+}
+
+/// A marketplace.json, or why Claude Code can't use it.
+pub fn read_marketplace(path: &Path) -> Result<Value, String> {
+    let marketplace: Value = read_json(path)?.ok_or("it is missing or empty")?;
+    let lacks = |key: &str, present: bool| (!present).then(|| format!("it has no \"{key}\""));
+    let fault = name_fault(&marketplace)
+        .or_else(|| lacks("owner", marketplace["owner"].is_object()))
+        .or_else(|| lacks("plugins", marketplace["plugins"].is_array()));
+    fault.map_or(Ok(marketplace), Err)
+}
+
+/// The folder of an entry whose `source` is a path in the marketplace at `root`.
+pub fn local_source(root: &Path, marketplace: &Value, entry: &Value) -> Option<PathBuf> {
+    let source = entry["source"].as_str()?;
+    let base = marketplace["metadata"]["pluginRoot"].as_str().filter(|_| !source.starts_with('.'));
+    Some(root.join(base.unwrap_or("")).join(source).components().collect())
+}
+
+impl Discovery {
+    pub(super) fn add_plugin(&mut self, offer: Offer) {
+        let Offer { root, id, entry, is_cached, mut obstacle } = offer;
+        let file = root.join(PLUGIN_FILE);
+        let manifest = read_json::<Value>(&file);
+        let names_parts =
+            ["skills", "commands", "agents", "hooks"].iter().any(|key| !entry[key].is_null());
+        let fault = match &manifest {
+            Err(cause) => Some(cause.clone()),
+            Ok(Some(_)) if entry["strict"] == false && names_parts => {
+                Some("its marketplace entry is not strict, and names components too".into())
+            }
+            Ok(None) if file.exists() => Some("it is empty".into()),
+            Ok(manifest) => manifest.as_ref().and_then(fault),
+        };
+        if let (Some(cause), None) = (fault, &obstacle) {
+            self.notice(Subject::Plugin, &file, format!("the plugin does not load: {cause}"));
+            obstacle = Some(Obstacle::PluginBroken(format!("plugin.json is refused: {cause}")));
+        }
+        let manifest = manifest.ok().flatten().unwrap_or_default();
+        let name =
+            manifest["name"].as_str().or(id.split('@').next()).unwrap_or_default().to_owned();
+        let scope = Scope::Plugin(Arc::new(Plugin { name, id, root: root.clone(), is_cached }));
+
+        let mut lost = Vec::new();
+        let mut existing = |value: &Value, key: &str| {
+            let is_usable = |path: &Path| path.is_dir() || (key == "commands" && path.is_file());
+            let (kept, gone): (Vec<_>, Vec<_>) = paths(value, key)
+                .into_iter()
+                .partition(|path| is_inside(path) && is_usable(&root.join(path)));
+            lost.extend(
+                gone.iter()
+                    .map(|path| format!("\"{path}\" in \"{key}\" is no folder of the plugin")),
+            );
+            kept.iter().map(|path| root.join(path).components().collect()).collect::<Vec<PathBuf>>()
+        };
+        let default_commands = manifest["commands"].is_null().then(|| root.join("commands"));
+        let command_paths = [
+            Vec::from_iter(default_commands),
+            existing(&manifest, "commands"),
+            existing(entry, "commands"),
+        ];
+        let (added, picked) = (existing(&manifest, "skills"), existing(entry, "skills"));
+
+        let mut commands: Vec<_> =
+            command_paths.iter().flatten().flat_map(|path| commands_at(path, &scope)).collect();
+        commands.extend(mapped_commands(&manifest["commands"], &root, &scope));
+        let picks = !picked.is_empty() && matches!(entry["source"].as_str(), Some("./" | "."));
+        let has_skills = root.join("skills").exists() || !added.is_empty() || !picked.is_empty();
+        let default = if has_skills { root.join("skills") } else { root.clone() };
+        let mut defaults = if has_skills || root.join(FILE_NAME).exists() {
+            skills_at(&default, &scope, self.extent)
+        } else {
+            Vec::new()
+        };
+        let mut skills: Vec<_> = added
+            .iter()
+            .chain(&picked)
+            .flat_map(|path| skills_at(path, &scope, self.extent))
+            .collect();
+        let is_repeat = |found: &Found, others: &[Found]| {
+            others
+                .iter()
+                .any(|other| other.real_path == found.real_path && other.obstacle.is_none())
+        };
+        if picks {
+            defaults.retain(|found| !is_repeat(found, &skills));
+            skills.extend(defaults.into_iter().map(|found| found.blocked(Obstacle::NotPicked)));
+        } else {
+            skills.retain(|found| !is_repeat(found, &defaults));
+            defaults.retain(|found| !is_repeat(found, &skills));
+            skills.splice(..0, defaults);
+        }
+
+        if obstacle.is_none() {
+            let source = if file.exists() { &file } else { &root };
+            lost.into_iter().for_each(|message| self.notice(Subject::Plugin, source, message));
+            self.places.extend([root.join("skills"), root.join(".claude-plugin")]);
+        }
+        let real_root = real(&root);
+        let block = |found: Found| match &obstacle {
+            Some(obstacle) => found.blocked(obstacle.clone()),
+            None if is_cached
+                && !found.real_path.starts_with(&real_root)
+                && found.real_path.exists() =>
+            {
+                found.blocked(Obstacle::LeavesPlugin)
+            }
+            None => found,
+        };
+        self.plugin_commands.extend(commands.into_iter().map(block));
+        self.plugin_skills.extend(skills.into_iter().map(block));
+    }
+}
+
+/// A path of the manifest is a folder of skills, or one skill, which goes by its `name` field.
+fn skills_at(folder: &Path, scope: &Scope, extent: Extent) -> Vec<Found> {
+    let file = folder.join(FILE_NAME);
+    if !file.exists() {
+        let mut found = folders::skills(folder, scope, extent).found;
+        folders::sort_by_name(&mut found);
+        return found;
+    }
+    let found = skill_at(&file, &folder_name(folder), scope);
+    let name = found
+        .skill
+        .frontmatter
+        .text("name")
+        .map_or(found.name.clone(), |name| skill_name(scope, &name));
+    vec![Found { name, wanted_alias: None, ..found }]
+}
+
+fn command(name: &str, skill: Skill, scope: &Scope) -> Found {
+    let real_path = real(&skill.path);
+    Found::new(skill_name(scope, "") + name, scope.clone(), Kind::Command, skill, real_path)
+}
+
+fn commands_at(path: &Path, scope: &Scope) -> Vec<Found> {
+    match folder_name(path).strip_suffix(".md") {
+        Some(name) if path.is_file() => vec![command(name, Skill::read(path), scope)],
+        _ => folders::commands(path, scope),
+    }
+}
+
+/// Commands given as `"name": {"source" or "content", "description"}`.
+fn mapped_commands(map: &Value, root: &Path, scope: &Scope) -> Vec<Found> {
+    let commands = map.as_object().into_iter().flatten().filter_map(|(name, spec)| {
+        let skill = match spec["source"].as_str().filter(|source| is_inside(source)) {
+            Some(source) => Skill::read(&root.join(source)),
+            None => Skill::from_text(
+                &root.join(PLUGIN_FILE).join(name),
+                spec["content"].as_str()?.into(),
+            ),
+        };
+        let found = command(name, skill, scope);
+        let described = spec["description"].as_str().and_then(|description| {
+            edit::set(&found.skill.text, "description", &Typed::Text(description.into())).ok()
+        });
+        let summary = described.map_or(found.summary.clone(), |text| found.with_text(text).summary);
+        Some(Found {
+            is_described: found.is_described || spec["description"].is_string(),
+            summary,
+            ..found
+        })
+    });
+    commands.collect()
+}

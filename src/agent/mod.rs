@@ -1,0 +1,3 @@
+//! The agents that read skills, a folder each.
+
+pub mod claude;

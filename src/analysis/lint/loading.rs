@@ -1,0 +1,137 @@
+//! Skills that Claude Code never loads, and the files that stop them.
+
+use std::path::{Path, PathBuf};
+
+use super::rule::rules;
+use super::subject::Subject;
+use super::{Action, Diagnostic, Fix, Safety};
+use crate::agent::claude::{self, Library, Notice, Obstacle, Status};
+use crate::base::disk::real;
+use crate::skill::{FILE_NAME, create};
+
+rules! {
+    NOT_LOADED: Error "not-loaded",
+    "Claude Code never loads the skill",
+    "Only `skills/<name>/SKILL.md` loads, in a plugin as elsewhere. A `skill.md`, a loose file, a \
+     folder one level too deep, a link that leads nowhere, a reserved folder name and a file over \
+     1,000,000 bytes are passed over without a word.";
+
+    BROKEN_PLUGIN: Error "broken-plugin",
+    "A plugin or a marketplace does not load",
+    "Its plugin.json or marketplace.json is not JSON, lacks a field that Claude Code needs, or \
+     names a `source` or a path that leads nowhere. Its skills are missing from the listing.";
+
+    BROKEN_SETTINGS: Error "broken-settings",
+    "Claude Code ignores a settings file",
+    "A comment, a trailing comma or one bad value makes Claude Code drop the whole file, with its \
+     `skillOverrides`, its enabled plugins and its budget. Checked only when no PATH is given.";
+
+    NOT_OFFERED: Hint "not-offered",
+    "A skill is kept where Claude Code does not look",
+    "It is only in `.agents/skills`, which other agents read, or it is in a marketplace whose \
+     entries all pick other skills. That may be meant.";
+}
+
+/// Whether there is nothing to say of an entry: it is off on purpose, or another's double.
+pub(super) fn is_set_aside(library: &Library, entry: usize) -> bool {
+    let is_installed = library.scan.source.paths.is_empty();
+    match &library.entries[entry].status {
+        Status::Off | Status::NotLoaded(Obstacle::NotPicked) => is_installed,
+        Status::Duplicate { of } => library.is_asked(*of),
+        Status::NotLoaded(Obstacle::PluginDisabled) => true,
+        _ => false,
+    }
+}
+
+pub(super) fn check(subject: &Subject, entry: usize) -> Option<Diagnostic> {
+    let (library, obstacle) = (subject.library, subject.found.obstacle.as_ref()?);
+    let rule = match obstacle {
+        Obstacle::PluginDisabled | Obstacle::PluginUntrusted => return None,
+        Obstacle::OtherAgent | Obstacle::NotPicked => &NOT_OFFERED,
+        Obstacle::PluginBroken(_) => {
+            // Said once: by the manifest's notice, or at the plugin's first skill.
+            let plugin = subject.found.plugin()?;
+            let mut notices = library.scan.notices.iter();
+            let is_first = entry == 0 || library.entries[entry - 1].plugin() != Some(plugin);
+            if !is_first || notices.any(|notice| notice.path.starts_with(&plugin.root)) {
+                return None;
+            }
+            &BROKEN_PLUGIN
+        }
+        _ => &NOT_LOADED,
+    };
+    let reason = library.reason(entry)?;
+    let message = format!("the skill does not load: {}", reason.cause);
+    Some(subject.whole(rule, message, reason.mend).fixed_by(moved(subject, obstacle)))
+}
+
+fn moved(subject: &Subject, obstacle: &Obstacle) -> Option<Fix> {
+    let skill = &subject.found.skill;
+    let (file, folder) = (skill.path.file_name()?.to_str()?, skill.folder());
+    let is_described = subject.written.as_ref().is_some_and(|w| w.field("description").is_some());
+    let (from, to, safety): (&Path, PathBuf, _) = match obstacle {
+        Obstacle::WrongFileName if file.eq_ignore_ascii_case(FILE_NAME) => {
+            (&skill.path, folder.join(FILE_NAME), Safety::Safe)
+        }
+        // A file given as a PATH may be any Markdown, such as a subagent's.
+        Obstacle::WrongFileName if !folder.ends_with("skills") => {
+            let stem = file.split('.').next()?;
+            let is_meant = stem.to_lowercase().starts_with("skill") || folder.ends_with(stem);
+            let to = (is_described && is_meant).then(|| folder.join(FILE_NAME))?;
+            (&skill.path, to, Safety::Unsafe)
+        }
+        Obstacle::LooseFile | Obstacle::WrongFileName if is_described => {
+            let stem = Some(file.rsplit_once('.')?.0).filter(|s| !s.eq_ignore_ascii_case("skill"));
+            let name = stem.map(str::to_owned).or_else(|| subject.read.text("name"))?;
+            let own = create::renamed_folder(&skill.path, &name).ok()?;
+            (&skill.path, own.join(FILE_NAME), Safety::Unsafe)
+        }
+        Obstacle::TooDeep => {
+            let places = &subject.library.scan.places;
+            let skills = folder.ancestors().find(|up| places.iter().any(|place| place == up))?;
+            (folder, skills.join(folder.file_name()?), Safety::Unsafe)
+        }
+        _ => return None,
+    };
+    // A relative link would lead elsewhere from another folder.
+    let is_movable = !from.is_symlink() || from.parent() == to.parent();
+    let title = format!("move it to {}", subject.library.scan.environment.shorten(&to));
+    (is_movable && to.symlink_metadata().is_err()).then(|| Fix {
+        title,
+        safety,
+        action: Action::Move { from: from.to_owned(), to },
+    })
+}
+
+/// Faults in the settings and manifests that the user asked about.
+pub(super) fn check_notices(library: &Library) -> Vec<Diagnostic> {
+    let source = &library.scan.source;
+    let is_asked = |notice: &&Notice| {
+        let is_given = |path: &PathBuf| {
+            let given = library.scan.environment.cwd.join(path);
+            let root = given.ancestors().find(|up| up.ends_with(".claude-plugin"));
+
+            real(&notice.path).starts_with(real(root.unwrap_or(&given)))
+        };
+        source.paths.is_empty()
+            || (notice.subject == claude::Subject::Plugin
+                && (!source.with_installed || source.paths.iter().any(is_given)))
+    };
+    let found = library.scan.notices.iter().filter(is_asked).map(|notice| {
+        let (rule, mend) = match notice.subject {
+            claude::Subject::Settings => (&BROKEN_SETTINGS, "make it plain JSON with valid values"),
+            claude::Subject::Plugin => {
+                (&BROKEN_PLUGIN, "mend the file, or install the plugin again")
+            }
+        };
+        let (line, column) = json_position(&notice.message).unwrap_or((1, 1));
+        Diagnostic { line, column, ..Diagnostic::new(rule, &notice.path, &notice.message, mend) }
+    });
+    found.collect()
+}
+
+/// The position at the end of a JSON parser's message.
+fn json_position(message: &str) -> Option<(usize, usize)> {
+    let (line, column) = message.rsplit_once(" at line ")?.1.split_once(" column ")?;
+    Some((line.parse().ok()?, column.parse::<usize>().ok()?.max(1)))
+}

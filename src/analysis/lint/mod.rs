@@ -1,0 +1,182 @@
+//! Finds what is wrong with skills, and mends what it can. `docs/lint.md` has the rules.
+
+mod body;
+mod bundle;
+mod diagnostic;
+mod fences;
+mod fields;
+mod fix;
+mod invisible;
+mod links;
+mod loading;
+mod lone;
+mod markdown;
+mod mcp;
+mod options;
+mod plan;
+mod reach;
+mod references;
+mod repair;
+mod rivals;
+mod rule;
+mod secrets;
+mod spec;
+mod subject;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod trust;
+mod values;
+mod wording;
+mod workflow;
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+pub use diagnostic::{Diagnostic, Excerpt};
+pub use fix::{Action, Fix, Safety};
+pub use options::{Choices, Options, Target};
+pub use plan::{off_limits, plan};
+pub use rivals::DROPPED_FOR_BUDGET;
+pub use rule::{Rule, Severity};
+pub use trust::{Capability, capabilities};
+
+use crate::agent::claude::{Library, Obstacle};
+use crate::analysis::tester::Tester;
+use crate::skill::Content;
+use bundle::Bundle;
+use subject::Subject;
+
+/// Every finding in the skills that the user asked about. It reads their files.
+///
+/// Faults in settings and manifests come first. Then come the entries in order, each with its
+/// worst findings first.
+pub fn check(tester: &Tester, options: &Options) -> Vec<Diagnostic> {
+    check_keeping(tester, options, |found| found)
+}
+
+/// [`check`], with each finding passed through `keep` at once, as a fix holds its whole file twice.
+pub fn check_keeping<T: Send>(
+    tester: &Tester,
+    options: &Options,
+    keep: impl Fn(Diagnostic) -> T + Sync,
+) -> Vec<T> {
+    let library = &*tester.library;
+    let servers = OnceLock::new();
+    let entries: Vec<_> = checked_entries(library).collect();
+    let is_wanted = !options.is_off_everywhere(&rivals::STRONG_OVERLAP_RULE);
+    let rivalries = if is_wanted { rivals::rivalries(tester) } else { Vec::new() };
+    let check_entry = |&entry: &usize| {
+        let own = &rivalries[rivalries.partition_point(|it| it.entry < entry)..];
+        let own = &own[..own.partition_point(|it| it.entry == entry)];
+        check_among(library, entry, own, &servers, options).into_iter().map(&keep)
+    };
+    let shared = [loading::check_notices(library), options.faults.clone()].concat().into_iter();
+    let mut all: Vec<_> = shared.filter(|it| options.is_on(it.rule, &it.path)).map(&keep).collect();
+    all.par_extend(entries.par_iter().flat_map_iter(check_entry));
+    all
+}
+
+/// The findings in one entry and its files, but for overlap.
+pub fn check_one(library: &Library, entry: usize, options: &Options) -> Vec<Diagnostic> {
+    check_among(library, entry, &[], &OnceLock::new(), options)
+}
+
+fn check_among(
+    library: &Library,
+    entry: usize,
+    rivalries: &[rivals::Rivalry],
+    servers: &OnceLock<mcp::Servers>,
+    options: &Options,
+) -> Vec<Diagnostic> {
+    let whole = library.entries[entry].whole();
+    let subject = Subject::new(library, &whole);
+    let mut found = check_skill(&subject, &Bundle::of(&subject), servers, options);
+    found.extend(loading::check(&subject, entry));
+    found.extend(rivals::check(&subject, entry));
+    found.extend(rivalries.iter().map(|rivalry| rivalry.diagnostic(library, &subject)));
+    finished(&subject, entry, found, options)
+}
+
+/// The findings in one entry's frontmatter, the worst first. It touches no disk, and is cheap
+/// enough for every keystroke on a [`Library::with_draft`].
+pub fn check_draft(library: &Library, entry: usize, options: &Options) -> Vec<Diagnostic> {
+    let subject = Subject::new(library, &library.entries[entry]);
+    let mut found = check_frontmatter(&subject, options);
+    found.extend(rivals::check(&subject, entry));
+    finished(&subject, entry, found, options)
+}
+
+/// The entries that [`check`] looks at: not those that are off on purpose, nor a second link.
+pub fn checked_entries(library: &Library) -> impl Iterator<Item = usize> {
+    library.asked().filter(|&entry| !loading::is_set_aside(library, entry))
+}
+
+fn finished(
+    subject: &Subject,
+    entry: usize,
+    mut found: Vec<Diagnostic>,
+    options: &Options,
+) -> Vec<Diagnostic> {
+    options.sift(subject, &mut found);
+    found.iter_mut().for_each(|found| found.entry = Some(entry));
+    let is_other_file = |found: &Diagnostic| found.path != subject.found.skill.path;
+    found.sort_by_cached_key(|f| (f.severity(), is_other_file(f).then(|| f.path.clone()), f.line));
+    found
+}
+
+/// The rules that look at one skill alone.
+fn check_skill(
+    subject: &Subject,
+    bundle: &Bundle,
+    servers: &OnceLock<mcp::Servers>,
+    options: &Options,
+) -> Vec<Diagnostic> {
+    if subject.found.obstacle == Some(Obstacle::OtherAgent) {
+        return Vec::new();
+    }
+    let mut found = check_frontmatter(subject, options);
+    if has_text(subject) {
+        found.extend(body::check(subject));
+        found.extend(trust::check(subject, bundle, servers));
+    }
+    if has_text(subject) && bundle::is_bundling(subject) {
+        found.extend(bundle.check_gaps(subject));
+        let finder = links::Finder::new(subject, bundle);
+        found.extend(finder.check_body());
+        found.extend(workflow::check(subject, bundle));
+        found.extend(references::check(subject, bundle, &finder));
+    }
+    found
+}
+
+fn has_text(subject: &Subject) -> bool {
+    !matches!(subject.found.skill.content, Content::Unreadable(_)) && !fences::is_wide(subject.text)
+}
+
+/// Each stage runs only on what the stages before it left standing, so one fault is told once.
+fn check_frontmatter(subject: &Subject, options: &Options) -> Vec<Diagnostic> {
+    let mut found = Vec::from_iter(fences::check_encoding(subject));
+    if !has_text(subject) {
+        return found;
+    }
+    found.extend(trust::check_frontmatter(subject));
+    let mut losses = Vec::from_iter(fences::check(subject));
+    let written = subject.written.as_ref().filter(|_| subject.read.body_start > 0);
+    if let (true, Some(written)) = (losses.is_empty(), written) {
+        losses = syntax::check_losses(subject, written);
+        if losses.is_empty() {
+            losses = [values::check(subject, written), fields::check(subject, written)].concat();
+            found.extend(values::check_length(subject));
+            found.extend(syntax::check_leniency(subject, written));
+        }
+    }
+    let is_garbled = subject.found.skill.content == Content::NotUtf8;
+    if losses.is_empty() && !is_garbled && subject.is_skill() {
+        found.extend(spec::check(subject, options.target(&subject.found.skill.path)));
+        found.extend(wording::check(subject));
+    }
+    found.extend(losses);
+    found
+}

@@ -1,0 +1,143 @@
+//! Which rules are on: by the user's choice, by a repository's file, and by a skill's own comment.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::diagnostic::clipped;
+use super::rule::rules;
+use super::subject::Subject;
+use super::{Diagnostic, Rule};
+use crate::agent::claude::Library;
+use crate::base::disk;
+use crate::base::text::lines_at;
+
+/// The file that a repository commits. It counts for every skill in and below its folder.
+const FILE_NAME: &str = ".skilltui.toml";
+const COMMENT: &str = "skilltui: ignore";
+const LONGEST_FILE: u64 = 64_000;
+
+rules! {
+    BAD_LINT_SETTING: Warning "bad-lint-setting",
+    "A `.skilltui.toml` or an ignore comment can't be followed",
+    "The file does not parse, or names a rule that does not exist or that only the user may \
+     switch off. The rules that it meant to switch off stay on.";
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Target {
+    /// Claude Code, with all its keys
+    ClaudeCode,
+    /// The open specification too, and so uploads to claude.ai
+    Spec,
+}
+
+/// The `[lint]` table of the user's config file, and of a repository's `.skilltui.toml`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Choices {
+    pub ignore: Vec<&'static Rule>,
+    pub target: Option<Target>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(default)]
+    lint: Choices,
+}
+
+/// The default has every rule on, for Claude Code.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    user: Choices,
+    repositories: FxHashMap<PathBuf, Choices>,
+    /// What is wrong with the repositories' files.
+    pub(super) faults: Vec<Diagnostic>,
+}
+
+impl Options {
+    /// The user's choices, and those of each `.skilltui.toml` at or above the library's skills.
+    pub fn load(library: &Library, user: Choices) -> Self {
+        let mut options = Self { user, ..Self::default() };
+        let mut seen = HashSet::new();
+        for entry in library.asked() {
+            let folders = library.entries[entry].skill.folder().ancestors();
+            folders.take_while(|folder| seen.insert(*folder)).for_each(|up| options.read(up));
+        }
+        options
+    }
+
+    fn read(&mut self, folder: &Path) {
+        let path = folder.join(FILE_NAME);
+        if !path.exists() {
+            return;
+        }
+        let read = || -> Result<Choices, String> {
+            let bytes = disk::read(&path, LONGEST_FILE).map_err(|error| error.to_string())?;
+            let text = disk::decode(&bytes).ok_or("it is not UTF-8")?;
+            Ok(toml::from_str::<File>(&text).map_err(|error| error.message().to_owned())?.lint)
+        };
+        let mut fault = |message: String, mend| {
+            self.faults.push(Diagnostic::new(&BAD_LINT_SETTING, &path, message, mend));
+        };
+        match read() {
+            Ok(mut choices) => {
+                for rule in choices.ignore.extract_if(.., |rule| rule.is_about_trust()) {
+                    fault(users_own(rule), "remove it here");
+                }
+                self.repositories.insert(folder.to_owned(), choices);
+            }
+            Err(cause) => fault(format!("the file is ignored: {cause}"), "mend it"),
+        }
+    }
+
+    /// The user's choices first, then the nearest repository's.
+    fn choices<'o>(&'o self, path: &'o Path) -> impl Iterator<Item = &'o Choices> {
+        let folders = path.ancestors().take_while(|_| !self.repositories.is_empty());
+        [&self.user].into_iter().chain(folders.filter_map(|up| self.repositories.get(up)))
+    }
+
+    pub(super) fn target(&self, path: &Path) -> Target {
+        self.choices(path).find_map(|choices| choices.target).unwrap_or(Target::ClaudeCode)
+    }
+
+    pub(super) fn is_on(&self, rule: &'static Rule, path: &Path) -> bool {
+        !self.choices(path).any(|choices| choices.ignore.contains(&rule))
+    }
+
+    pub(super) fn is_off_everywhere(&self, rule: &'static Rule) -> bool {
+        self.user.ignore.contains(&rule)
+    }
+
+    /// Drops what is switched off for this skill, and adds what is wrong with its comments.
+    pub(super) fn sift(&self, subject: &Subject, diagnostics: &mut Vec<Diagnostic>) {
+        let yaml = subject.written.as_ref().map_or(0..0, |written| written.yaml.clone());
+        let names = lines_at(subject.text, yaml).flat_map(|(at, line)| {
+            let list = line.strip_prefix('#').and_then(|rest| rest.trim().strip_prefix(COMMENT));
+            let names = list.unwrap_or("").split([' ', ',']).filter(|name| !name.is_empty());
+            names.map(move |name| (at..at + line.len(), name))
+        });
+        let mut ignored = Vec::new();
+        for (line, name) in names.take(100) {
+            let fault = match Rule::named(&clipped(name)) {
+                Ok(rule) if rule.is_about_trust() => users_own(rule),
+                Ok(rule) => {
+                    ignored.push(rule);
+                    continue;
+                }
+                Err(unknown) => unknown,
+            };
+            diagnostics.push(subject.at(&BAD_LINT_SETTING, line, fault, "mend the comment"));
+        }
+        let path = &subject.found.skill.path;
+        diagnostics.retain(|found| !ignored.contains(&found.rule) && self.is_on(found.rule, path));
+    }
+}
+
+fn users_own(rule: &Rule) -> String {
+    format!("`{rule}` warns a skill's users, so only --ignore or their own config switches it off")
+}

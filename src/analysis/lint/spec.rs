@@ -1,0 +1,156 @@
+//! The open Agent Skills specification, which other clients and uploads to claude.ai hold to.
+
+use super::diagnostic::{MOST_PER_FILE, clipped};
+use super::rule::rules;
+use super::subject::Subject;
+use super::{Diagnostic, Safety, Target, fields};
+use crate::agent::claude::Obstacle;
+use crate::base::text::{line_end, spliced, thousands};
+use crate::skill::create::name_fault;
+use crate::skill::{Value, keys};
+
+const LONGEST: [(&str, usize); 2] = [("description", 1_024), ("compatibility", 500)];
+
+rules! {
+    MISSING_DESCRIPTION: Warning "missing-description",
+    "The skill has no description",
+    "Claude picks a skill by its description. Without one it sees the body's first line, a \
+     plugin's skill is not listed at all, and other clients refuse the skill.";
+
+    MISSING_NAME: Warning "missing-name",
+    "The skill has no `name`",
+    "Claude Code goes by the folder's name, but the specification requires the field, and other \
+     clients refuse a skill without it.";
+
+    INVALID_NAME: Warning "invalid-name",
+    "`name` breaks the specification",
+    "A name has at most 64 lower-case letters, digits and single hyphens, and neither \"claude\" \
+     nor \"anthropic\". Claude Code loads others, Chinese ones too, but an upload to claude.ai \
+     fails.";
+
+    NAME_MISMATCH: Warning "name-mismatch",
+    "`name` differs from the folder's name",
+    "The specification wants them equal. Claude Code calls the skill by its folder, and lists the \
+     other name in brackets, which costs budget.";
+
+    FIELD_TOO_LONG: Warning "field-too-long",
+    "`description` or `compatibility` is longer than the specification allows",
+    "The limits are 1,024 and 500 characters, not bytes, so a Chinese character counts once.";
+
+    XML_IN_DESCRIPTION: Warning "xml-in-description",
+    "The description holds an XML tag",
+    "An upload to claude.ai refuses it, and Claude Code lists `<file>` as `&lt;file&gt;`. \
+     Comparisons and arrows, as in `a < b` and `a -> b`, are left alone.";
+
+    KEY_NOT_IN_SPEC: Warning "key-not-in-spec",
+    "An upload to claude.ai rejects this key",
+    "The specification allows only `name`, `description`, `license`, `compatibility`, `metadata` \
+     and `allowed-tools`. Checked only under `--target spec`.";
+}
+
+pub(super) fn check(subject: &Subject, target: Target) -> Vec<Diagnostic> {
+    let mut found = Vec::from_iter(missing_description(subject));
+    if subject.is_read() {
+        found.extend(name(subject));
+        found.extend(LONGEST.iter().filter_map(|&(key, limit)| too_long(subject, key, limit)));
+        found.extend(xml_tag(subject));
+    }
+    if let (Target::Spec, Some(written)) = (target, &subject.written) {
+        let keys = subject.read.fields.members().iter().map(|(key, _)| key);
+        let foreign = keys.filter(|key| keys::known(key).is_none_or(|key| !key.in_spec));
+        found.extend(foreign.take(MOST_PER_FILE).map(|key| {
+            let message = format!("an upload to claude.ai rejects the key `{}`", clipped(key));
+            let range = fields::key_range(subject.text, written, key).unwrap_or(0..0);
+            subject.at(&KEY_NOT_IN_SPEC, range, message, "remove it, or move it into `metadata`")
+        }));
+    }
+    found
+}
+
+fn missing_description(subject: &Subject) -> Option<Diagnostic> {
+    subject.read.description().is_none().then(|| {
+        let effect = match subject.found.plugin() {
+            Some(_) if !subject.found.is_described => "so it is not listed".into(),
+            _ => format!("so {}", subject.claude_gets()),
+        };
+        let message = format!("the skill has no description, {effect}");
+        let mend = "add one that says what the skill does and when to use it";
+        subject.at_field(&MISSING_DESCRIPTION, "description", message, mend)
+    })
+}
+
+fn name(subject: &Subject) -> Option<Diagnostic> {
+    let found = subject.found;
+    let (path, is_loose) = (&found.skill.path, found.obstacle == Some(Obstacle::LooseFile));
+    // A plugin's own folder is named by its installer, and a loose file's will be named after it.
+    let is_renamed = is_loose || found.obstacle == Some(Obstacle::WrongFileName);
+    let is_named_by_folder = is_renamed != path.ends_with(crate::skill::FILE_NAME)
+        && found.plugin().is_none_or(|plugin| plugin.root != found.skill.folder());
+    let folder = if is_loose { path.file_stem() } else { found.skill.folder().file_name() };
+    let folder = folder.unwrap_or_default().to_string_lossy();
+    let is_usable = is_named_by_folder && name_fault(&folder).is_none();
+    let Some(name) = subject.read.text("name") else {
+        let message = "the skill has no `name`, which other clients require";
+        let mend = if is_usable { format!("add `name: {folder}`") } else { "add one".into() };
+        let field = subject.written.as_ref().and_then(|written| written.field("name"));
+        let is_blank = field.is_none_or(|field| field.value.len() <= "\"\"".len());
+        let fix = (is_usable && is_blank).then(|| added_name(subject, &folder)).flatten();
+        return Some(subject.at_field(&MISSING_NAME, "name", message, mend).fixed_by(fix));
+    };
+    let fix = || is_usable.then(|| subject.set("name", &folder, Safety::Unsafe)).flatten();
+    let shown = clipped(&name);
+    if let Some(fault) = name_fault(&name) {
+        let message = format!("the name `{shown}` {fault}");
+        let mend = match is_usable {
+            true => format!("name it `{folder}`, like its folder"),
+            false => "rename the skill and its folder, if other clients are to load it".into(),
+        };
+        return Some(subject.at_field(&INVALID_NAME, "name", message, mend).fixed_by(fix()));
+    }
+    let is_linked = || found.real_path.parent().is_some_and(|real| real.ends_with(&name));
+    (is_named_by_folder && name != folder && !is_linked()).then(|| {
+        let message = format!("the name `{shown}` is not the folder's, `{folder}`");
+        let mend = "make them equal; Claude calls the skill by its folder";
+        subject.at_field(&NAME_MISMATCH, "name", message, mend).fixed_by(fix())
+    })
+}
+
+/// The fix that adds the name as the first field, where authors put it.
+fn added_name(subject: &Subject, name: &str) -> Option<super::Fix> {
+    let first = subject.written.as_ref()?.fields.first()?;
+    if subject.read.get("name").is_some() || first.key_range.start != first.lines.start {
+        return subject.set("name", name, Safety::Safe);
+    }
+    let line = format!("name: {name}{}", line_end(subject.text));
+    let after = spliced(subject.text, first.lines.start..first.lines.start, &line);
+    if crate::skill::Frontmatter::read(&after).get("name") != Some(&Value::Text(name.into())) {
+        return subject.set("name", name, Safety::Safe);
+    }
+    subject.rewrite(format!("add `name: {name}`"), Safety::Safe, after)
+}
+
+fn too_long(subject: &Subject, key: &str, limit: usize) -> Option<Diagnostic> {
+    let length = subject.read.text(key)?.trim().chars().count();
+    (length > limit).then(|| {
+        let (length, over, limit) =
+            (thousands(length), thousands(length - limit), thousands(limit));
+        let message = format!("`{key}` has {length} characters; the specification allows {limit}");
+        subject.at_field(&FIELD_TOO_LONG, key, message, format!("shorten it by {over}"))
+    })
+}
+
+fn xml_tag(subject: &Subject) -> Option<Diagnostic> {
+    let description = subject.read.description()?;
+    let tag = description.split('<').skip(1).find_map(|rest| {
+        let inside = rest.split_once('>')?.0;
+        let name = inside.trim_matches('/').split(' ').next()?;
+        let is_name = name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_alphanumeric() || "-_:.".contains(c));
+        let is_comparison = inside.ends_with([' ', '-', '=']) || inside.contains(", ");
+        (is_name && !is_comparison).then(|| format!("<{inside}>"))
+    })?;
+    let message =
+        format!("the description holds the tag {}, which claude.ai refuses", clipped(&tag));
+    let mend = "write it without angle brackets";
+    Some(subject.at_part(&XML_IN_DESCRIPTION, ("description", &tag), message, mend))
+}

@@ -1,0 +1,6 @@
+//! Plumbing that knows nothing of skills.
+
+pub mod disk;
+pub mod json;
+pub mod limits;
+pub mod text;
