@@ -3,4 +3,5 @@
 pub mod disk;
 pub mod json;
 pub mod limits;
+pub mod secrets;
 pub mod text;

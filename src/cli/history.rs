@@ -165,9 +165,10 @@ impl Report<'_> {
             out.line("\nPrompts that led to it")?;
         }
         let rows = skill.prompts.iter().map(|&(turn, by)| {
-            self.prompt_row(turn, if by == By::Model { "Claude" } else { "you" })
+            self.prompt_row(turn, if by == By::Model { "Claude" } else { "you" }, out)
         });
-        out.table("lll", self.shortened(rows))?;
+        let rows = self.shortened(rows);
+        out.table("lll", rows)?;
         self.print_misses(Some(name), out)
     }
 
@@ -205,24 +206,26 @@ impl Report<'_> {
     }
 
     fn print_misses(&self, skill: Option<&str>, out: &mut Output) -> Result<()> {
-        let rows = self
-            .shortened(self.misses(skill).map(|miss| self.prompt_row(miss.turn, &miss.reason())));
+        let rows = self.shortened(
+            self.misses(skill).map(|miss| self.prompt_row(miss.turn, &miss.reason(), out)),
+        );
         if !rows.is_empty() {
             out.line("\nLikely misses: Claude loaded no skill")?;
         }
         out.table("lll", rows)
     }
 
-    fn prompt_row(&self, turn: usize, note: &str) -> Vec<String> {
+    fn prompt_row(&self, turn: usize, note: &str, out: &Output) -> Vec<String> {
         let (turn, mut width) = (self.history.turn(turn), 0);
-        let cut = turn.text.find(|c: char| {
+        let text = out.covered(&turn.text);
+        let cut = text.find(|c: char| {
             width += c.width().unwrap_or(1);
             width > PROMPT_WIDTH
         });
         row![
             format!("  {}", ago(turn.at)),
             note,
-            cut.map_or(turn.text.clone(), |cut| format!("{}…", &turn.text[..cut]))
+            cut.map_or(text.to_string(), |cut| format!("{}…", &text[..cut]))
         ]
     }
 

@@ -62,14 +62,15 @@ pub fn run(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<End
             let is_plain = entry.status == Status::Dropped && entry.misreading().is_none();
             let note =
                 row.reason.as_ref().filter(|_| !is_plain).map(|reason| format!("! {reason}"));
-            let glimpse =
-                || crate::agent::claude::summary::cut(&row.description, GLIMPSE).into_owned();
+            let glimpse = || {
+                crate::agent::claude::summary::cut(&out.covered(&row.description), GLIMPSE)
+                    .into_owned()
+            };
             row![row.name, row.scope, row.status, row.tier1, note.unwrap_or_else(glimpse)]
         });
-        out.table(
-            "lllrl",
-            [row!["NAME", "SCOPE", "STATUS", "TIER 1", "DESCRIPTION"]].into_iter().chain(lines),
-        )?;
+        let titles = row!["NAME", "SCOPE", "STATUS", "TIER 1", "DESCRIPTION"];
+        let table: Vec<_> = [titles].into_iter().chain(lines).collect();
+        out.table("lllrl", table)?;
         out.line(format_args!("\n{}; {}", counted(rows.len(), "skill"), budget_line(&library)))?;
     }
     Ok(Ending::Fine)

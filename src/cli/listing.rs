@@ -10,7 +10,7 @@ use super::list::budget_line;
 use super::output::{bar, row, tell};
 use super::{Ending, Options, Output};
 use crate::agent::claude::expand::{Call, Refusal, inline_commands};
-use crate::base::text::{counted, thousands};
+use crate::base::text::{counted, printable, thousands};
 
 /// How many of the skills to switch off the readable budget names.
 const MOST_NAMED: usize = 40;
@@ -18,9 +18,11 @@ const MOST_NAMED: usize = 40;
 pub fn listing(options: &Options, out: &mut Output) -> Result<Ending> {
     let library = options.heads(&[])?;
     if options.json {
-        out.json(&library.lines().collect::<Vec<_>>())?;
+        out.exact_json(&library.lines().collect::<Vec<_>>())?;
     } else {
-        library.lines().try_for_each(|line| out.line(line))?;
+        out.exact(&printable(
+            &library.lines().map(|line| format!("{line}\n")).collect::<String>(),
+        ))?;
     }
     Ok(Ending::Fine)
 }
@@ -106,12 +108,13 @@ pub fn expand(options: &Options, prompt: &str, out: &mut Output) -> Result<Endin
     };
     let commands: Vec<_> =
         inline_commands(&message).into_iter().map(|range| &message[range]).collect();
-    if options.json {
-        out.json(&json!({"skill": library.entries[entry].name, "message": message, "commands": commands}))?;
-    } else if std::io::stdout().is_terminal() {
-        out.line(message.trim_end())?;
-    } else {
-        out.write_all(message.as_bytes())?;
+    let json =
+        || json!({"skill": library.entries[entry].name, "message": message, "commands": commands});
+    match (options.json, std::io::stdout().is_terminal()) {
+        (true, true) => out.json(&json())?,
+        (true, false) => out.exact_json(&json())?,
+        (false, true) => out.line(message.trim_end())?,
+        (false, false) => out.exact(&message)?,
     }
     if !commands.is_empty() {
         out.flush()?;

@@ -37,12 +37,11 @@ enum Ending {
 }
 
 pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
     let mut output = Output::new();
-    let ending = run(Arguments::parse(), &mut output).and_then(|ending| {
-        output.flush()?;
-        Ok(ending)
-    });
-    match ending {
+    let ending = run(arguments, &mut output);
+    let flushed = output.flush();
+    match ending.and_then(|ending| Ok(flushed.map(|()| ending)?)) {
         Ok(Ending::Fine) => ExitCode::SUCCESS,
         Ok(Ending::Findings) => ExitCode::from(1),
         Ok(Ending::Signalled(status)) => ExitCode::from(status),

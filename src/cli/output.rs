@@ -1,48 +1,95 @@
-//! Standard output for the commands: a skill's text stays text, and a closed pipe is no error.
+//! The one way out for the commands' text. A skill's text stays text, for a terminal and for a CI
+//! runner; secrets are covered; and a closed pipe is no error.
 
+mod ci;
+
+use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, Write};
 
 use anyhow::Result;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use crate::base::secrets;
 use crate::base::text::{has_unusual, is_control, one_line, printable};
 
-/// Writing to it directly is exact; [`Output::line`], [`Output::table`] and [`Output::json`] escape.
+/// Standard output. What is written to it directly keeps its controls, for the sake of colours.
 pub struct Output {
-    stdout: BufWriter<Stdout>,
+    /// Text is screened when it is flushed, so that nothing passes by being written in pieces.
+    pending: Vec<u8>,
+    /// The user asked to see secrets.
+    is_uncovered: bool,
     /// The reader has gone. The command still finishes, so that its exit status is right.
     pub is_closed: bool,
 }
 
 /// A message for the user, on standard error.
 pub fn tell(message: impl Display) {
+    let message = message.to_string();
     // With standard error gone there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "skilltui: {}", printable(&message.to_string()));
+    let _ =
+        writeln!(io::stderr(), "skilltui: {}", ci::inert(&printable(&secrets::covered(&message))));
 }
 
 impl Output {
     pub fn new() -> Self {
-        Self { stdout: BufWriter::with_capacity(1 << 16, io::stdout()), is_closed: false }
+        Self { pending: Vec::new(), is_uncovered: false, is_closed: false }
+    }
+
+    pub fn uncover_if(&mut self, is_asked: bool) {
+        self.is_uncovered = is_asked;
+    }
+
+    /// `text` as it will be shown. Call it before cutting a text, as half a secret is not recognised.
+    pub fn covered<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.is_uncovered { text.into() } else { secrets::covered(text) }
     }
 
     pub fn line(&mut self, text: impl Display) -> Result<()> {
         Ok(writeln!(self, "{}", printable(&text.to_string()))?)
     }
 
+    /// One of skilltui's own commands to GitHub Actions, such as `error file=a::message`.
+    pub fn workflow_command(&mut self, command: impl Display) -> Result<()> {
+        let line = format!("::{}\n", ci::inert(&one_line(&self.covered(&command.to_string()))));
+        self.flush()?;
+        Ok(self.send(&line)?)
+    }
+
+    /// Text that Claude is sent, byte for byte, unless a CI runner may read it and would obey it.
+    pub fn exact(&mut self, text: &str) -> Result<()> {
+        let shown = if ci::is_running() { ci::inert(text) } else { text.into() };
+        if shown != text {
+            tell("text that a CI runner would obey was changed; --json has it exactly");
+        }
+        self.flush()?;
+        Ok(self.send(&shown)?)
+    }
+
     /// One JSON value on one line.
     pub fn json(&mut self, value: &impl Serialize) -> Result<()> {
         let json = serde_json::to_string(value)?;
+        self.send_json(&if self.is_uncovered { json } else { covered_json(&json)? })
+    }
+
+    /// The same for text that Claude is sent, whose secrets stay.
+    pub fn exact_json(&mut self, value: &impl Serialize) -> Result<()> {
+        self.send_json(&serde_json::to_string(value)?)
+    }
+
+    fn send_json(&mut self, json: &str) -> Result<()> {
+        self.flush()?;
+        let json = ci::inert_json(json);
         // JSON allows some controls bare, and a terminal would obey them.
-        let mut copied = 0;
+        let (mut escaped, mut copied) = (String::new(), 0);
         let searched = if has_unusual(&json, is_control) { &*json } else { "" };
         for (at, control) in searched.match_indices(is_control) {
             let code = control.chars().next().map_or(0, u32::from);
-            write!(self, "{}\\u{code:04x}", &json[copied..at])?;
+            escaped += &format!("{}\\u{code:04x}", &json[copied..at]);
             copied = at + control.len();
         }
-        Ok(writeln!(self, "{}", &json[copied..])?)
+        Ok([&escaped, &json[copied..], "\n"].into_iter().try_for_each(|part| self.send(part))?)
     }
 
     /// Rows in aligned columns. `alignment` has an `l` or an `r` for each column.
@@ -69,23 +116,42 @@ impl Output {
         Ok(())
     }
 
-    fn unless_closed(&mut self, result: io::Result<()>) -> io::Result<()> {
-        self.is_closed |=
-            matches!(&result, Err(error) if error.kind() == io::ErrorKind::BrokenPipe);
+    fn send(&mut self, text: &str) -> io::Result<()> {
+        if self.is_closed || text.is_empty() {
+            return Ok(());
+        }
+        let mut stdout = io::stdout().lock();
+        let result = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+        self.is_closed = matches!(&result, Err(error) if error.kind() == io::ErrorKind::BrokenPipe);
         if self.is_closed { Ok(()) } else { result }
     }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let result = if self.is_closed { Ok(()) } else { self.stdout.write_all(bytes) };
-        self.unless_closed(result).map(|()| bytes.len())
+        self.pending.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let result = self.stdout.flush();
-        self.unless_closed(result)
+        let pending = String::from_utf8(std::mem::take(&mut self.pending));
+        self.send(&ci::inert(&self.covered(&pending.map_err(io::Error::other)?)))
     }
+}
+
+/// Each string is judged by its value, since escapes hide what stands around a secret.
+fn covered_json(json: &str) -> Result<String> {
+    let (mut covered, mut rest) = (String::with_capacity(json.len()), json);
+    while let Some(start) = rest.find('"') {
+        let mut strings = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<String>();
+        let value = strings.next().transpose()?.unwrap_or_default();
+        let end = start + strings.byte_offset();
+        match secrets::covered(&value) {
+            Cow::Borrowed(_) => covered += &rest[..end],
+            Cow::Owned(value) => covered.extend([&rest[..start], &serde_json::to_string(&value)?]),
+        }
+        rest = &rest[end..];
+    }
+    Ok(covered + rest)
 }
 
 /// The cells of a [`Output::table`] row, from anything that can be displayed.

@@ -7,8 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use serde_json::json;
 
+use super::output::tell;
 use super::{Ending, Options, Output};
-use crate::base::text::thousands;
+use crate::base::secrets;
+use crate::base::text::{counted, printable, thousands};
 use crate::config::Config;
 use crate::render::{Colour, Format, Renderer, to_ansi, to_plain};
 use crate::skill::files::{Contents, File};
@@ -25,7 +27,7 @@ pub struct Show {
     /// Print the text as it is, not rendered
     #[arg(long)]
     raw: bool,
-    /// Show a file even if it looks as if it holds secrets
+    /// Show keys, tokens and passwords, which are otherwise covered
     #[arg(long)]
     uncover: bool,
     /// Wrap at this many columns [default: the terminal's, up to 100]
@@ -35,6 +37,7 @@ pub struct Show {
 
 impl Show {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
+        out.uncover_if(self.uncover);
         let (library, entry) = options.skill(&self.skill)?;
         let skill = &library.entries[entry].skill;
         let path = self.file.as_ref().map_or(skill.path.clone(), |file| skill.folder().join(file));
@@ -60,9 +63,19 @@ impl Show {
             let name = &library.entries[entry].name;
             out.json(&json!({"skill": name, "path": path.to_string_lossy(), "text": text}))?;
         } else if self.raw {
-            out.write_all(crate::base::text::printable(&text).as_bytes())?;
+            out.write_all(printable(&text).as_bytes())?;
         } else {
+            let text =
+                if self.uncover { (&*text).into() } else { secrets::covered_for_rendering(&text) };
             out.write_all(self.rendered(&text, &Format::of(&path))?.as_bytes())?;
+        }
+        let covered = if self.uncover { 0 } else { secrets::find(&text).len() };
+        if covered > 0 {
+            out.flush()?;
+            tell(format_args!(
+                "covered {}; --uncover shows all",
+                counted(covered, "likely secret")
+            ));
         }
         Ok(Ending::Fine)
     }

@@ -10,4 +10,5 @@ mod history;
 mod lint;
 mod live;
 mod recorded;
+mod secrets;
 mod tui;

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::{Fix, Rule, Severity, secrets};
+use super::{Fix, Rule, Severity};
+use crate::base::secrets;
 use crate::base::text::{line_start, one_line};
 
 /// Bytes of a line that an excerpt keeps before its mark, of the mark, and after it.

@@ -19,7 +19,6 @@ mod references;
 mod repair;
 mod rivals;
 mod rule;
-mod secrets;
 mod spec;
 mod subject;
 mod syntax;

@@ -9,9 +9,10 @@ use super::markdown::Markdown;
 use super::mcp::{self, Servers};
 use super::rule::rules;
 use super::subject::Subject;
-use super::{Diagnostic, body, fences, invisible, secrets};
+use super::{Diagnostic, body, fences, invisible};
 use crate::agent::claude::Library;
 use crate::agent::claude::expand::inline_commands;
+use crate::base::secrets::{self, Evidence, Secret};
 use crate::base::text::counted;
 use crate::skill::Value;
 use crate::skill::files::{Kind, looks_secret};
@@ -40,8 +41,8 @@ rules! {
 
     BUNDLED_SECRET: Warning "bundled-secret",
     "The skill's folder holds a credential",
-    "A file such as `.env` or `id_rsa`, a key in the format of a known issuer, or a value given to \
-     `API_KEY` or the like in a script, goes to everyone \
+    "A file such as `.env` or `id_rsa`, a key in the format of a known issuer, a password in a \
+     URL, or a value given to `API_KEY` or the like in a script, goes to everyone \
      who gets the skill, and to the model once it is read. Samples are left alone. skilltui never \
      prints the value.";
 
@@ -213,12 +214,11 @@ fn holds_credentials(relative: &str, text: &str) -> bool {
 
 fn written_secret(path: &Path, text: &str) -> Option<Diagnostic> {
     // Documents are full of made-up values, which only an issuer's format tells from real ones.
-    let code = if path.extension().is_some_and(|ending| ending == "md") { "" } else { text };
-    let mut secrets: Vec<_> = secrets::issued(text).collect();
-    if secrets.is_empty() {
-        secrets.extend(secrets::assigned(code).map(|range| (range, "a credential")));
-    }
-    let (range, kind) = secrets.first()?.clone();
+    let is_document = path.extension().is_some_and(|ending| ending == "md");
+    let weakest = if is_document { Evidence::Format } else { Evidence::Name };
+    let mut secrets = secrets::find(text);
+    secrets.retain(|secret| secret.evidence <= weakest);
+    let Secret { range, kind, .. } = secrets.iter().min_by_key(|secret| secret.evidence)?.clone();
     let message = format!("this looks like {kind}{}", and_more(secrets.len()));
     let mend = "revoke it, and have the skill read it from the environment";
     let found = Diagnostic::new(&BUNDLED_SECRET, path, message, mend).at(text, range);

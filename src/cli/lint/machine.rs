@@ -41,10 +41,9 @@ pub fn json<'a>(library: &'a Library, all: &'a [Diagnostic]) -> Vec<Finding<'a>>
     findings.collect()
 }
 
-/// `text` as one line that no CI runner takes for a command: `::` opens one, and `##[` anywhere.
+/// `text` as one line. [`Output`] keeps CI runners from obeying it.
 pub fn inert(text: &str) -> String {
-    let line = one_line(text).replace("##[", "##(");
-    if line.trim_start().starts_with("::") { line.replacen("::", "：：", 1) } else { line }
+    one_line(text)
 }
 
 /// The path from the repository's root, which is how a code host knows the file.
@@ -62,7 +61,7 @@ fn sentence(found: &Diagnostic) -> String {
 }
 
 pub fn github(library: &Library, all: &[Diagnostic], out: &mut Output) -> Result<()> {
-    let data = |text: &str| inert(text).replace('%', "%25");
+    let data = |text: &str| one_line(text).replace('%', "%25");
     all.iter().try_for_each(|found| {
         let Diagnostic { rule, line, column, .. } = found;
         let command =
@@ -70,8 +69,8 @@ pub fn github(library: &Library, all: &[Diagnostic], out: &mut Output) -> Result
         let file = data(&slashed(in_repository(library, &found.path)));
         let (file, message) =
             (file.replace(':', "%3A").replace(',', "%2C"), data(&sentence(found)));
-        out.line(format_args!(
-            "::{command} file={file},line={line},col={column},title={rule}::{message}"
+        out.workflow_command(format_args!(
+            "{command} file={file},line={line},col={column},title={rule}::{message}"
         ))
     })
 }

@@ -6,10 +6,9 @@ use anyhow::Result;
 use crossterm::style::Stylize;
 use unicode_width::UnicodeWidthStr;
 
-use super::machine::inert;
 use crate::agent::claude::Library;
 use crate::analysis::lint::{self, Diagnostic, Safety, Severity};
-use crate::base::text::{counted, thousands};
+use crate::base::text::{counted, one_line, thousands};
 use crate::cli::Output;
 
 /// A large library loses hundreds of descriptions for one cause, which this many show well enough.
@@ -38,17 +37,17 @@ pub fn report(
         if is_dropped && dropped > MOST_DROPPED {
             continue;
         }
-        let path = inert(&library.scan.environment.shorten(&found.path));
+        let path = one_line(&library.scan.environment.shorten(&found.path));
         let label = painted(rule.severity, &format!("{}[{rule}]", rule.severity.label()));
-        writeln!(out, "{path}:{line}:{column}: {label} {}", inert(&found.message))?;
+        writeln!(out, "{path}:{line}:{column}: {label} {}", one_line(&found.message))?;
         if let Some(excerpt) = found.excerpt.as_ref().filter(|excerpt| !excerpt.text.is_empty()) {
             let indent = " ".repeat(excerpt.text[..excerpt.marked.start].width());
             let marks = "^".repeat(excerpt.text[excerpt.marked.clone()].width().max(1));
-            let (text, marks) = (inert(&excerpt.text), painted(rule.severity, &marks));
+            let (text, marks) = (one_line(&excerpt.text), painted(rule.severity, &marks));
             writeln!(out, "{line:>6} | {text}\n       | {indent}{marks}")?;
         }
         let flag = fix.map_or(String::new(), |safety| format!(" [{}]", flag(safety)));
-        writeln!(out, "  mend: {}{flag}\n", inert(&found.mend))?;
+        writeln!(out, "  mend: {}{flag}\n", one_line(&found.mend))?;
     }
     if dropped > MOST_DROPPED {
         let more = thousands(dropped - MOST_DROPPED);
