@@ -14,6 +14,8 @@ pub mod agent;
 
 pub mod analysis;
 
+pub mod ops;
+
 pub mod render;
 
 pub mod config;

@@ -64,6 +64,19 @@ pub fn spliced(text: &str, range: Range<usize>, replacement: &str) -> String {
     [&text[..range.start], replacement, &text[range.end..]].concat()
 }
 
+/// `text` with each range replaced. The ranges are in order, and don't overlap.
+pub fn spliced_all(
+    text: &str,
+    replacements: impl IntoIterator<Item = (Range<usize>, impl AsRef<str>)>,
+) -> String {
+    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+    for (range, replacement) in replacements {
+        result.extend([&text[copied..range.start], replacement.as_ref()]);
+        copied = range.end;
+    }
+    result + &text[copied..]
+}
+
 /// The line end that `text` uses.
 pub fn line_end(text: &str) -> &'static str {
     if text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) {

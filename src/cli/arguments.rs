@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 
 use super::{cost, edit, matching, output, overlap, show, test, why};
-use crate::agent::claude::{Assumptions, Environment, Library, Source};
+use crate::agent::claude::{Ambiguous, Assumptions, Environment, Library, Source};
 use crate::skill::Extent;
 
 #[derive(Parser)]
@@ -141,12 +141,17 @@ impl Options {
             .inspect(|library| tell_notices(library))
     }
 
+    /// The installed skills without their bodies, whatever `--path` says.
+    pub fn installed_heads(&self) -> Result<Arc<Library>> {
+        self.load(Source { extent: Extent::Head, ..Source::default() })
+    }
+
     /// The library and the entry for a SKILL argument: a name, or the path of any skill.
     /// Only that entry has its body.
     pub fn skill(&self, wanted: &str) -> Result<(Arc<Library>, usize)> {
         let mut library = self.heads(&[])?;
         let entry = match library.find(wanted) {
-            Err(_) if std::path::Path::new(wanted).exists() => {
+            Err(error) if !error.is::<Ambiguous>() && std::path::Path::new(wanted).exists() => {
                 library = self.heads(&[wanted.into()])?;
                 match library.asked().collect::<Vec<_>>()[..] {
                     [only] => only,

@@ -1,15 +1,31 @@
 //! `set`, `switch` and `new`: the commands that write.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use serde_json::json;
 
 use super::output::tell;
 use super::{Ending, Options, Output};
-use crate::agent::claude::overrides::{self, Target};
-use crate::agent::claude::{Environment, Switch};
+use crate::agent::claude::Switch;
+use crate::agent::claude::overrides::Target;
+use crate::ops::{self, Plan, Stale};
 use crate::skill::written::Typed;
-use crate::skill::{FILE_NAME, create, edit, keys};
+
+/// Each lost race means that another writer won, so this many writers at once all land.
+const MOST_ATTEMPTS: usize = 100;
+
+/// Tells of a plan's warnings and applies it. If another writer got there first, it plans again.
+fn carry_out(plan: impl Fn() -> Result<Plan>) -> Result<Plan> {
+    let mut attempt = 1;
+    loop {
+        let plan = plan()?;
+        plan.warnings().iter().filter(|_| attempt == 1).for_each(tell);
+        match ops::uninterrupted(|| plan.apply()) {
+            Err(error) if error.is::<Stale>() && attempt < MOST_ATTEMPTS => attempt += 1,
+            outcome => return outcome.map(|_| plan),
+        }
+    }
+}
 
 #[derive(Args)]
 pub struct Set {
@@ -26,7 +42,7 @@ pub struct Set {
     /// Remove the field
     #[arg(long, conflicts_with_all = ["value", "yaml"])]
     remove: bool,
-    /// When setting name, rename the skill's folder too
+    /// When setting name, rename the skill's folder too, and what names the skill
     #[arg(long, conflicts_with = "remove")]
     rename: bool,
 }
@@ -34,50 +50,35 @@ pub struct Set {
 impl Set {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
         let (library, entry) = options.skill(&self.skill)?;
+        library.ensure_one_file(&self.skill)?;
         let (entry, key) = (&library.entries[entry], &self.key);
-        let skill = &entry.skill;
-        // Refuses a file that can't be edited before anything is said about its frontmatter.
-        skill.change_to(String::new())?;
-        let change = skill.change_to(match self.value.clone() {
-            Some(value) => edit::set(
-                &skill.text,
-                key,
-                &if self.yaml { Typed::Yaml(value) } else { Typed::Text(value) },
-            )?,
-            None => edit::remove(&skill.text, key)?,
+        ensure!(!self.rename || key == "name", "--rename goes only with the key `name`");
+        let value = self.value.clone().map(if self.yaml { Typed::Yaml } else { Typed::Text });
+        let new_name = (self.value.as_deref())
+            .filter(|name| key == "name" && !entry.skill.folder().ends_with(name));
+        let plan = carry_out(|| {
+            let plan = Plan::new(&library).set(entry, key, value.as_ref())?;
+            match new_name {
+                Some(name) if self.rename => plan.rename(entry, name),
+                _ => Ok(plan),
+            }
         })?;
-        let new_name = self
-            .value
-            .as_deref()
-            .filter(|name| key == "name" && entry.owns_folder() && !skill.folder().ends_with(name));
-        let folder_name = new_name.filter(|_| self.rename);
-        if let Some(name) = folder_name {
-            // A name that the folder can't have is refused before anything is saved.
-            create::renamed_folder(skill.folder(), name)?;
-        }
-        change.save()?;
-        let path = match folder_name {
-            Some(name) => create::rename_folder(skill.folder(), name)?.join(FILE_NAME),
-            None => skill.path.clone(),
-        };
         if options.json {
-            let changed = change.before != change.after;
-            let before = skill.frontmatter.text(key);
-            out.json(&json!({"path": path.to_string_lossy(), "key": key, "before": before, "value": self.value, "changed": changed}))?;
-        } else if change.before == change.after {
+            let path = plan.skill_path().unwrap_or(&entry.skill.path).to_string_lossy();
+            let fields = &entry.skill.frontmatter.fields;
+            let nested = || key.split('.').try_fold(fields, |map, key| map.get(key));
+            let before = fields.get(key).or_else(nested).map(ToString::to_string);
+            out.json(&json!({"path": path, "key": key, "before": before.filter(|text| !text.is_empty()), "value": self.value, "changed": !plan.is_empty(), "warnings": plan.warnings()}))?;
+        } else if plan.is_empty() {
             out.line(format_args!("{key} already has that value"))?;
         } else {
-            out.line(change.diff().trim_end())?;
+            out.line(plan.diff().trim_end())?;
         }
-        entry.edit_caveat().into_iter().for_each(tell);
-        if new_name.is_some() && !self.rename {
+        if new_name.is_some() && !self.rename && entry.owns_folder() {
             tell(format_args!(
                 "Claude still calls the skill {}, after its folder; --rename renames that too",
                 entry.name
             ));
-        }
-        if !self.remove && keys::known(key.split('.').next().unwrap_or(key)).is_none() {
-            tell(format_args!("Claude Code does not know the key {key}, and ignores it"));
         }
         Ok(Ending::Fine)
     }
@@ -97,15 +98,16 @@ pub struct SwitchCommand {
 impl SwitchCommand {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
         let library = options.heads(&[])?;
-        let entries =
-            self.skills.iter().map(|skill| library.find(skill)).collect::<Result<Vec<_>>>()?;
+        let switches = (self.skills.iter())
+            .map(|skill| Ok((&*library.entries[library.find_installed(skill)?].name, self.state)))
+            .collect::<Result<Vec<_>>>()?;
         let target = if self.user { Target::User } else { Target::Project };
-        let switched = overrides::plan(&library, &entries, self.state, target)?;
-        switched.change.save()?;
+        let plan = carry_out(|| Plan::new(&library).switch(&switches, target))?;
         if options.json {
-            out.json(&json!({"path": switched.change.path.to_string_lossy(), "message": switched.message}))?;
+            let path = target.file(&library.scan.environment)?;
+            out.json(&json!({"path": path.to_string_lossy(), "message": plan.summary()}))?;
         } else {
-            out.line(switched.message)?;
+            out.line(plan.summary())?;
             out.line(super::list::budget_line(&library.reload()?))?;
         }
         Ok(Ending::Fine)
@@ -126,14 +128,18 @@ pub struct New {
 
 impl New {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let environment = Environment::of_this_process()?;
+        let library = options.installed_heads()?;
+        let environment = &library.scan.environment;
+        let project = environment.repository.as_ref().unwrap_or(&environment.cwd);
         let folder = match (&options.path[..], self.project) {
             ([], false) => environment.config.join("skills"),
-            ([], true) => environment.repository.unwrap_or(environment.cwd).join(".claude/skills"),
+            ([], true) => project.join(".claude/skills"),
             ([path], false) => environment.cwd.join(path),
             _ => bail!("name one place for the new skill: --project, or one --path"),
         };
-        let path = create::new_skill(&folder, &self.name, self.description.as_deref())?;
+        let description = self.description.as_deref();
+        let plan = carry_out(|| Plan::new(&library).create(&folder, &self.name, description))?;
+        let path = plan.skill_path().unwrap_or(&folder);
         if options.json {
             out.json(&json!({"path": path.to_string_lossy()}))?;
         } else {

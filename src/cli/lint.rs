@@ -17,6 +17,7 @@ use crate::analysis::lint::{self, Action, Fix, Rule, Safety, Severity, Target};
 use crate::analysis::tester::Tester;
 use crate::base::text::{counted, one_line};
 use crate::config::Config;
+use crate::ops::{self, Plan};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -35,7 +36,7 @@ pub struct Lint {
     /// Make the safe fixes, and print each change
     #[arg(long)]
     fix: bool,
-    /// Make the fixes that guess at what was meant, too
+    /// With --fix or --diff, include the fixes that guess at what was meant
     #[arg(long)]
     unsafe_fixes: bool,
     /// Only show the fixes, and write nothing
@@ -78,8 +79,10 @@ impl Lint {
         let mut unsaved = 0;
         if self.diff {
             show_fixes(&library, &self.fixes(&library, &rules), format, out)?;
-        } else if self.fix || self.unsafe_fixes {
+        } else if self.fix {
             (library, unsaved) = self.make_fixes(library, &rules, format, out)?;
+        } else if self.unsafe_fixes {
+            tell("--unsafe-fixes writes only together with --fix");
         }
 
         let mut found = lint::check(&Tester::new(library.clone()), &rules);
@@ -119,13 +122,13 @@ impl Lint {
     }
 
     /// The fixes that were asked for, less those of files that are not the user's to change.
-    fn fixes(&self, library: &Library, rules: &lint::Options) -> Vec<Fix> {
+    fn fixes(&self, library: &Arc<Library>, rules: &lint::Options) -> Vec<(Fix, Plan)> {
         let most = if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
-        let allowed = lint::plan(library, rules, most).into_iter().filter(|(entry, fix)| {
-            let cause = lint::off_limits(library, *entry);
-            cause.inspect(|cause| tell_of(library, "left alone", fix, cause)).is_none()
+        let plans = lint::plan(library, rules, most).into_iter().filter_map(|(entry, fix)| {
+            let plan = Plan::new(library).fix(&library.entries[entry], &fix);
+            Some((fix, plan.inspect_err(tell_error).ok()?))
         });
-        allowed.map(|(_, fix)| fix).collect()
+        plans.collect()
     }
 
     /// The library as the fixes leave it, and how many of them could not be saved.
@@ -141,14 +144,15 @@ impl Lint {
             return Ok((library, 0));
         }
         let (mut source, mut unsaved) = (library.scan.source.clone(), 0);
-        for fix in &fixes {
-            if let Err(error) = fix.save() {
-                tell(one_line(&format!("{error:#}")));
+        for (fix, plan) in &fixes {
+            plan.warnings().iter().for_each(|warning| tell(one_line(warning)));
+            if let Err(error) = ops::uninterrupted(|| plan.apply()) {
+                tell_error(&error);
                 unsaved += 1;
                 continue;
             }
             match format {
-                Format::Text => print_fix(&library, "fixed", fix, out)?,
+                Format::Text => print_fix(&library, "fixed", fix, plan, out)?,
                 _ => tell_of(&library, "fixed", fix, &fix.title),
             }
             if let Action::Move { from, to } = &fix.action {
@@ -166,24 +170,39 @@ fn about(library: &Library, verb: &str, fix: &Fix, what: &str) -> String {
     one_line(&format!("{verb} {}: {what}", library.scan.environment.shorten(fix.path())))
 }
 
+fn tell_error(error: &anyhow::Error) {
+    tell(one_line(&format!("{error:#}")));
+}
+
 fn tell_of(library: &Library, verb: &str, fix: &Fix, what: &str) {
-    tell(machine::inert(&about(library, verb, fix, what)));
+    tell(about(library, verb, fix, what));
 }
 
-fn print_fix(library: &Library, verb: &str, fix: &Fix, out: &mut Output) -> Result<()> {
-    out.line(format_args!("{}\n{}", about(library, verb, fix, &fix.title), fix.diff()))
+fn print_fix(
+    library: &Library,
+    verb: &str,
+    fix: &Fix,
+    plan: &Plan,
+    out: &mut Output,
+) -> Result<()> {
+    out.line(format_args!("{}\n{}", about(library, verb, fix, &fix.title), plan.diff()))
 }
 
-fn show_fixes(library: &Library, fixes: &[Fix], format: Format, out: &mut Output) -> Result<()> {
+fn show_fixes(
+    library: &Library,
+    fixes: &[(Fix, Plan)],
+    format: Format,
+    out: &mut Output,
+) -> Result<()> {
     if format == Format::Json {
-        let fixes = fixes.iter().map(|fix| {
+        let fixes = fixes.iter().map(|(fix, plan)| {
             let path = fix.path().to_string_lossy();
-            json!({"path": path, "title": fix.title, "safety": fix.safety.label(), "diff": fix.diff()})
+            json!({"path": path, "title": fix.title, "safety": fix.safety.label(), "diff": plan.diff()})
         });
         return out.json(&fixes.collect::<Value>());
     }
     if fixes.is_empty() {
         tell("there is nothing to fix");
     }
-    fixes.iter().try_for_each(|fix| print_fix(library, "would fix", fix, out))
+    fixes.iter().try_for_each(|(fix, plan)| print_fix(library, "would fix", fix, plan, out))
 }

@@ -28,7 +28,7 @@ pub fn name_fault(name: &str) -> Option<&'static str> {
 }
 
 /// Claude Code loads a Chinese name, so only what it can't load or call is refused.
-fn check_folder_name(name: &str) -> Result<()> {
+pub fn check_folder_name(name: &str) -> Result<()> {
     let ascii: String =
         name.chars().map(|c| if c.is_alphanumeric() && !c.is_ascii() { 'x' } else { c }).collect();
     if let Some(fault) = name_fault(&ascii) {
@@ -38,14 +38,19 @@ fn check_folder_name(name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Makes a minimal valid skill in `skills_folder`, and returns the path of its SKILL.md.
-pub fn new_skill(skills_folder: &Path, name: &str, description: Option<&str>) -> Result<PathBuf> {
-    check_folder_name(name)?;
+/// The text of a minimal valid skill.
+pub fn template(name: &str, description: Option<&str>) -> Result<String> {
     let topic = name.replace('-', " ");
     let draft = format!("Handles {topic} tasks. Use when the user asks about {topic}.");
     let text = format!("# {name}\n\nWrite the steps that Claude should follow.\n");
     let text = edit::set(&text, "name", &Typed::Text(name.into()))?;
-    let text = edit::set(&text, "description", &Typed::Text(description.unwrap_or(&draft).into()))?;
+    edit::set(&text, "description", &Typed::Text(description.unwrap_or(&draft).into()))
+}
+
+/// Makes a minimal valid skill in `skills_folder`, and returns the path of its SKILL.md.
+pub fn new_skill(skills_folder: &Path, name: &str, description: Option<&str>) -> Result<PathBuf> {
+    check_folder_name(name)?;
+    let text = template(name, description)?;
     let folder = skills_folder.join(name);
     fs::create_dir_all(skills_folder)
         .and_then(|()| fs::create_dir(&folder))

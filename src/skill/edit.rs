@@ -11,6 +11,8 @@ use super::written::{Field, Typed, Written, differs, fields_in};
 use super::{Frontmatter, Reading, Value, yaml};
 use crate::base::text::{line_end, line_start, next_line, spliced};
 
+const MOST_FLOW_MARKS: usize = 200;
+
 /// The fields for a form, in the order written, each key once.
 pub fn fields(text: &str) -> Vec<(String, Typed)> {
     let Some(written) = Written::find(text) else { return Vec::new() };
@@ -75,16 +77,78 @@ pub fn set(text: &str, key: &str, typed: &Typed) -> Result<String> {
     Err(refusal)
 }
 
-/// `text` without any field named `key`.
+/// `text` without any field named `key`. `metadata.version` names a key inside a map, and a map
+/// that it leaves empty goes too.
 pub fn remove(text: &str, key: &str) -> Result<String> {
     let fields = Written::find(text).map(|written| written.fields).unwrap_or_default();
     let doomed = fields.iter().rev().filter(|field| field.key == key);
     doomed.clone().try_for_each(|field| holds_no_body(text, field))?;
     let edited =
         doomed.fold(text.to_owned(), |text, field| spliced(&text, field.lines.clone(), ""));
-    ensure!(edited != text, "there is no field `{key}`");
+    if edited == text {
+        return remove_nested(text, &fields, key);
+    }
     others_unchanged(&Frontmatter::read(text), &edited, key)?;
     Ok(edited)
+}
+
+fn remove_nested(text: &str, fields: &[Field], key: &str) -> Result<String> {
+    let (before, path) = (Frontmatter::read(text), key.split('.').collect::<Vec<_>>());
+    let missing = || format!("there is no field `{key}`");
+    let top = fields.iter().rfind(|field| field.key == path[0]).with_context(missing)?;
+    let wanted = without(before.get(path[0]).with_context(missing)?, &path[1..]);
+    let wanted = wanted.with_context(missing)?;
+    holds_no_body(text, top)?;
+    let is_right = |edited: &String| {
+        let read = Frontmatter::read(edited).get(path[0]).cloned().unwrap_or(Value::Null);
+        // Compared as text, so that NaN equals itself.
+        format!("{read:?}") == format!("{wanted:?}")
+            && others_unchanged(&before, edited, path[0]).is_ok()
+    };
+    let edited = cuts(text, top, &path[1..]).into_iter().map(|cut| spliced(text, cut, ""));
+    { edited }.find(is_right).with_context(|| {
+        format!("`{key}` can't be removed alone; set `{}` as a whole, as YAML", path[0])
+    })
+}
+
+/// `map` without the member at `path`, if it has one. A map that is left empty is null, or gone.
+fn without(map: &Value, path: &[&str]) -> Option<Value> {
+    let (key, deeper) = path.split_first()?;
+    let inner = map.get(key)?;
+    let rest = if deeper.is_empty() { Value::Null } else { without(inner, deeper)? };
+    let members = map.members().iter().filter_map(|(own, value)| match own == key {
+        true => (rest != Value::Null).then(|| (own.clone(), rest.clone())),
+        false => Some((own.clone(), value.clone())),
+    });
+    let members: Vec<_> = members.collect();
+    Some(if members.is_empty() { Value::Null } else { Value::Map(members) })
+}
+
+/// The ranges whose removal may take the member at `path` out of `field`, likeliest first.
+fn cuts(text: &str, field: &Field, path: &[&str]) -> Vec<Range<usize>> {
+    let mut found = vec![field.lines.clone()];
+    let Some((key, deeper)) = path.split_first() else { return found };
+    let inner = fields_in(text, next_line(text, field.lines.start)..field.lines.end);
+    let source = &text[field.value.clone()];
+    if source.trim_start().starts_with('{') {
+        // In `{a: 1, b: 2}` a member runs from a mark to a later one. Reading back tells which.
+        let marks = source.match_indices(['{', ',', '}']).map(|(at, _)| field.value.start + at);
+        let marks: Vec<_> = marks.take(MOST_FLOW_MARKS).collect();
+        for (index, &start) in marks.iter().enumerate() {
+            let member = text[start + 1..].trim_start();
+            if member.trim_start_matches(['"', '\'']).starts_with(path[path.len() - 1]) {
+                found.extend(marks[index + 1..].iter().map(|&end| match &text[end..=end] {
+                    "," => {
+                        text.len() - member.len()..text.len() - text[end + 1..].trim_start().len()
+                    }
+                    _ => start..text[..end].trim_end().len().max(start),
+                }));
+            }
+        }
+    } else if let Some(member) = inner.iter().rfind(|member| member.key == *key) {
+        found.extend(cuts(text, member, deeper));
+    }
+    found
 }
 
 /// The top of the file for editing as raw text: the frontmatter, its fences, and any line above.
@@ -126,7 +190,7 @@ fn holds_no_body(text: &str, field: &Field) -> Result<()> {
     Ok(())
 }
 
-fn head_range(text: &str) -> Range<usize> {
+pub(super) fn head_range(text: &str) -> Range<usize> {
     let start = text.len() - text.trim_start_matches('\u{feff}').len();
     Written::find(text).map_or(start..start, |written| written.head)
 }
@@ -138,10 +202,21 @@ fn with_frontmatter(text: &str) -> Result<String> {
         }
         Some(written) if !written.is_closed => bail!("the frontmatter has no closing `---` line"),
         None if Frontmatter::read(text).reading == Reading::Absent => {
+            ensure!(
+                !opens_with_fields(text),
+                "the file's fields are not between two `---` lines that end in LF; mend that first"
+            );
             Ok(spliced(text, head_range(text), &["---", line_end(text)].concat().repeat(2)))
         }
         _ => Ok(text.to_owned()),
     }
+}
+
+/// Whether a file without frontmatter starts with what was meant as one.
+fn opens_with_fields(text: &str) -> bool {
+    let mut lines = text.split(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric));
+    let first = lines.next().unwrap_or("").trim_start_matches('\u{feff}');
+    first.split_once([':', '：']).is_some_and(|(key, _)| keys::known(key.trim()).is_some())
 }
 
 /// The file with the value in each of its spellings, inside the block mapping at `block`.

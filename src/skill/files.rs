@@ -10,6 +10,8 @@ use crate::base::disk;
 use crate::base::limits::{BUNDLED_FILE_BYTES, FILES_PER_SKILL, FOLDER_DEPTH};
 use crate::base::text::thousands;
 
+/// How the name of a file starts that skilltui is in the middle of saving.
+pub const STAGING_PREFIX: &str = ".skilltui-saving-";
 const SCRIPT_ENDINGS: &str =
     "py sh bash zsh fish ps1 bat cmd js mjs cjs ts rb pl php lua r go swift";
 const BINARY_TYPES: &[(&str, &str)] = &[
@@ -74,6 +76,7 @@ impl Inventory {
                 matches!(real, (Ok(target), Ok(folder)) if folder.starts_with(&target))
             };
             let is_left_out = is_tooling(&name)
+                || name.starts_with(STAGING_PREFIX)
                 || (entry.depth() == 1 && (name == FILE_NAME || (is_folder && name == "runs")))
                 || (is_folder && entry.path().join("pyvenv.cfg").exists())
                 || (is_folder && entry.path_is_symlink() && leads_up());

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 pub use frontmatter::{Frontmatter, Reading};
-pub use rebase::rebase;
+pub use rebase::{Clash, Rebased, rebase};
 pub use value::Value;
 pub use yaml::YamlError;
 
@@ -113,14 +113,19 @@ impl Skill {
         &self.text[self.frontmatter.body_start..]
     }
 
-    /// The change, yet to be saved, that gives this skill's file the text `after`.
-    pub fn change_to(&self, after: String) -> Result<Change> {
+    /// Refuses a file whose exact text is not known, as saving it would lose some.
+    pub fn ensure_editable(&self) -> Result<()> {
         let path = self.path.display();
         match &self.content {
             _ if self.extent == Extent::Head => bail!("{path} is still being read; try again"),
-            Content::Utf8 => Ok(Change::new(&self.path, Some(self.text.clone()), after)),
+            Content::Utf8 => Ok(()),
             Content::NotUtf8 => bail!("{path} is not UTF-8; save it as UTF-8 first"),
             Content::Unreadable(cause) => bail!("can't read {path}: {cause}"),
         }
+    }
+
+    /// The change, yet to be saved, that gives this skill's file the text `after`.
+    pub fn change_to(&self, after: String) -> Result<Change> {
+        self.ensure_editable().map(|()| Change::new(&self.path, Some(self.text.clone()), after))
     }
 }

@@ -83,7 +83,7 @@ fn strays_are_moved_but_never_over_another() {
     let taken = sandbox.write(&format!("{SKILLS}/taken/SKILL.md"), sound("taken"));
     let shown = sandbox.run(&["lint", "--diff", "--unsafe-fixes"]).out;
     assert_eq!(shown.matches("\nrename to ").count(), 3, "{shown}");
-    let left = rules(&sandbox, &["--unsafe-fixes", "--level", "error"]);
+    let left = rules(&sandbox, &["--fix", "--unsafe-fixes", "--level", "error"]);
     assert_eq!(left, ["not-loaded"; 2]);
     assert_eq!(sandbox.out(&["listing"]).lines().count(), 4);
     assert_eq!(sandbox.read(taken), sound("taken"));
@@ -91,7 +91,7 @@ fn strays_are_moved_but_never_over_another() {
 
     let agent = sandbox.write("project/agents/critic.md", sound("agents"));
     sandbox.write("project/named/named.md", sound("named"));
-    let left = rules(&sandbox, &["--unsafe-fixes", "agents/critic.md", "named/named.md"]);
+    let left = rules(&sandbox, &["--fix", "--unsafe-fixes", "agents/critic.md", "named/named.md"]);
     assert!(left == ["not-loaded"] && agent.exists(), "{left:?}");
 }
 
@@ -124,7 +124,7 @@ fn fix_leaves_alone_what_is_not_the_users_to_change() {
     std::os::unix::fs::symlink(outside.parent().unwrap(), sandbox.place("project/one/a")).unwrap();
     std::os::unix::fs::symlink(&outside, sandbox.place("project/two/a/SKILL.md")).unwrap();
     for path in [&[][..], &["one"], &["two/a/SKILL.md"], &[cached.to_str().unwrap()]] {
-        let run = sandbox.run(&[&["lint", "--unsafe-fixes"], path].concat());
+        let run = sandbox.run(&[&["lint", "--fix", "--unsafe-fixes"], path].concat());
         assert!(run.status == Some(1) && run.err.contains("left alone"), "{run:?}");
     }
     assert_eq!([cached, managed, outside].map(|file| sandbox.read(file)), [NO_SPACE; 3]);
@@ -223,7 +223,7 @@ fn files_that_claude_code_cannot_read_are_errors_and_stay_as_they_are() {
     let huge = (sound("a") + &"x".repeat(1_000_000)).into_bytes();
     for (bytes, rule) in [(wide, "not-utf8"), (gbk, "not-utf8"), (huge, "not-loaded")] {
         let path = sandbox.write(&format!("{SKILLS}/a/SKILL.md"), &bytes);
-        assert_eq!(rules(&sandbox, &["--unsafe-fixes"]).last().unwrap(), rule);
+        assert_eq!(rules(&sandbox, &["--fix", "--unsafe-fixes"]).last().unwrap(), rule);
         assert!(std::fs::read(path).unwrap() == bytes);
     }
 }

@@ -1,7 +1,7 @@
 //! A PATH from the command line: a skill, a folder of skills, a project, a plugin or a marketplace.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -9,13 +9,13 @@ use serde_json::Value;
 use super::discover::{Discovery, Subject};
 use super::folders::{self, folder_name, is_plugin, skill_at};
 use super::manifest::{self, MARKETPLACE_FILE, Offer, local_source, read_marketplace};
-use super::{Obstacle, Scope};
+use super::{Found, Obstacle, Scope};
 use crate::base::disk::real;
 use crate::skill::FILE_NAME;
 
 impl Discovery {
     pub(super) fn add_path(&mut self, given: &Path, cwd: &Path) -> Result<()> {
-        let path: std::path::PathBuf = cwd.join(given).components().collect();
+        let path: PathBuf = cwd.join(given).components().collect();
         let metadata =
             path.metadata().with_context(|| format!("can't open {}", given.display()))?;
         // A skill goes by its folder's name, which `..` does not tell.
@@ -55,7 +55,7 @@ impl Discovery {
             return;
         }
         if is_plugin(folder) {
-            self.add_checked_out_plugin(folder, &Value::Null, None);
+            self.add_checked_out_plugin(folder, &Value::Null, None, &mut HashSet::new());
         } else if has_own_file {
             self.add_file(&own_file, folder);
         } else if folder.ends_with(".claude") {
@@ -73,7 +73,8 @@ impl Discovery {
                 self.add_folder(&folder.join(".claude"));
             }
             if self.skills.len() == before {
-                self.skills.extend(folders::misplaced(folder, &Scope::Path));
+                let strays = folders::misplaced(folder, &Scope::Path).into_iter();
+                self.skills.extend(strays.filter(Found::may_be_skill));
             }
         }
     }
@@ -81,6 +82,7 @@ impl Discovery {
     fn add_collection(&mut self, folder: &Path) {
         self.places.push(folder.to_owned());
         let mut contents = folders::skills(folder, &Scope::Path, self.extent);
+        contents.found.retain(Found::may_be_skill);
         // A repository that keeps every skill in a category is installed skill by skill.
         let is_installed = folder.ends_with(".claude/skills");
         if !is_installed && contents.found.iter().all(|found| found.obstacle.is_some()) {
@@ -90,20 +92,21 @@ impl Discovery {
         }
         self.skills.extend(contents.found);
         for root in contents.plugins {
-            self.add_checked_out_plugin(&root, &Value::Null, None);
+            self.add_checked_out_plugin(&root, &Value::Null, None, &mut HashSet::new());
         }
     }
 
-    fn add_checked_out_plugin(&mut self, root: &Path, entry: &Value, marketplace: Option<&str>) {
+    fn add_checked_out_plugin(
+        &mut self,
+        root: &Path,
+        entry: &Value,
+        marketplace: Option<&str>,
+        searched: &mut HashSet<PathBuf>,
+    ) {
         let name = entry["name"].as_str().map_or_else(|| folder_name(root), str::to_owned);
         let id = format!("{name}@{}", marketplace.unwrap_or("inline"));
-        self.add_plugin(Offer {
-            root: root.to_owned(),
-            id,
-            entry,
-            is_cached: false,
-            obstacle: None,
-        });
+        let offer = Offer { root: root.to_owned(), id, entry, is_cached: false, obstacle: None };
+        self.add_plugin_among(offer, searched);
     }
 
     /// Whether the marketplace offered a plugin from this checkout.
@@ -114,7 +117,7 @@ impl Discovery {
             self.notice(Subject::Plugin, &file, format!("the marketplace does not load: {cause}"));
             Value::Null
         });
-        let mut offered = false;
+        let (mut offered, mut searched) = (false, HashSet::new());
         for entry in marketplace["plugins"].as_array().into_iter().flatten() {
             let name = entry["name"].as_str().unwrap_or("without a name");
             let source = local_source(root, &marketplace, entry);
@@ -139,12 +142,17 @@ impl Discovery {
                 );
             }
             if let Some(source) = source.filter(|source| source.is_dir()) {
-                self.add_checked_out_plugin(&source, entry, marketplace["name"].as_str());
+                self.add_checked_out_plugin(
+                    &source,
+                    entry,
+                    marketplace["name"].as_str(),
+                    &mut searched,
+                );
                 offered = true;
             }
         }
         // Plugins that share a folder each pass over the others' skills; show each skill once.
-        let is_passed_over = |found: &super::Found| found.obstacle == Some(Obstacle::NotPicked);
+        let is_passed_over = |found: &Found| found.obstacle == Some(Obstacle::NotPicked);
         let picked = self.plugin_skills.iter().filter(|found| !is_passed_over(found));
         let mut shown: HashSet<_> = picked.map(|found| found.real_path.clone()).collect();
         self.plugin_skills

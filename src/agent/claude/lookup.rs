@@ -1,51 +1,128 @@
-//! Finds the skill that a user means on the command line.
+//! Finds the skill that a user means on the command line, and never guesses between two.
 
-use anyhow::{Result, bail};
+use std::fmt;
 
-use super::{Entry, Library};
+use anyhow::{Result, anyhow};
+
+use super::{Entry, Library, Status};
+use crate::base::disk::real;
+use crate::skill::FILE_NAME;
+
+/// The error for an argument that could mean more than one skill.
+#[derive(Debug)]
+pub struct Ambiguous {
+    wanted: String,
+    /// Each as the argument that would mean it alone.
+    choices: Vec<String>,
+}
+
+impl fmt::Display for Ambiguous {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` could be {}; name one of them", self.wanted, self.choices.join(" or "))
+    }
+}
+
+impl std::error::Error for Ambiguous {}
 
 impl Library {
     /// The entry that a user means by a name, an alias, a plugin skill's short name, or a path.
+    /// Of skills with one name, it is the one that Claude gets by it.
     pub fn find(&self, wanted: &str) -> Result<usize> {
-        let path = crate::base::disk::real(&self.scan.environment.cwd.join(wanted));
-        let name = wanted.strip_prefix('/').unwrap_or(wanted);
-        let matching = |test: &dyn Fn(&Entry) -> bool| {
-            let mut hits: Vec<_> =
-                (0..self.entries.len()).filter(|&i| test(&self.entries[i])).collect();
-            hits.sort_by_key(|&index| !self.entries[index].status.is_loaded());
-            Some(hits).filter(|hits| !hits.is_empty())
-        };
-        let is_at_path = |entry: &Entry| {
-            entry.real_path == path || entry.real_path == path.join(crate::skill::FILE_NAME)
-        };
-        let exact = matching(&|entry| entry.name == name)
-            .or_else(|| matching(&|entry| entry.alias.as_deref() == Some(name)))
-            .or_else(|| matching(&is_at_path));
-        let short = || {
-            matching(&|entry| entry.name.rsplit_once(':').is_some_and(|(_, short)| short == name))
-        };
-        match (exact, short()) {
-            (Some(hits), _) => Ok(hits[0]),
-            (None, Some(hits)) if hits.len() == 1 => Ok(hits[0]),
-            (None, Some(hits)) => {
-                let names: Vec<_> = hits.iter().map(|&index| &*self.entries[index].name).collect();
-                bail!("`{wanted}` could be {}", names.join(" or "))
-            }
-            (None, None) => {
-                let likeness = |entry: &Entry| {
-                    strsim::jaro_winkler(&entry.name.to_lowercase(), &name.to_lowercase())
-                };
-                let near = self.entries.iter().map(|entry| (likeness(entry), &entry.name));
-                match near
-                    .max_by(|a, b| a.0.total_cmp(&b.0))
-                    .filter(|(likeness, _)| *likeness > 0.8)
-                {
-                    Some((_, near)) => {
-                        bail!("there is no skill `{wanted}`; did you mean `{near}`?")
-                    }
-                    None => bail!("there is no skill `{wanted}`; `skilltui list` shows them all"),
+        let environment = &self.scan.environment;
+        let path = environment.cwd.join(wanted);
+        let is_markdown = path.is_file() && path.extension().is_some_and(|it| it == "md");
+        let file = if is_markdown { path } else { path.join(FILE_NAME) };
+        let named = self.named(wanted);
+        if named.is_empty() || !file.exists() {
+            return self.find_installed(wanted);
+        }
+        let file = real(&file);
+        let is_elsewhere = |entry: &&usize| self.entries[**entry].real_path != file;
+        let mut choices: Vec<_> =
+            named.iter().filter(is_elsewhere).map(|&entry| self.argument_for(entry)).collect();
+        if choices.is_empty() {
+            return Ok(named[0]);
+        }
+        choices.insert(0, std::path::Path::new(".").join(wanted).to_string_lossy().into());
+        Err(Ambiguous { wanted: wanted.into(), choices }.into())
+    }
+
+    /// [`Library::find`], for a command that goes by name, to which other folders mean nothing.
+    pub fn find_installed(&self, wanted: &str) -> Result<usize> {
+        match self.named(wanted)[..] {
+            [] => self.at_path(wanted).ok_or_else(|| self.unknown(wanted)),
+            ref named @ [first, ..] => {
+                if named.iter().all(|&it| self.entries[it].name == self.entries[first].name) {
+                    return Ok(first);
                 }
+                Err(self.ambiguous(wanted, named))
             }
+        }
+    }
+
+    /// Refuses a name that two files have, as a command that edits one of them must.
+    pub fn ensure_one_file(&self, wanted: &str) -> Result<()> {
+        let named = self.named(wanted);
+        if named.len() > 1 { Err(self.ambiguous(wanted, &named)) } else { Ok(()) }
+    }
+
+    /// The files that answer to a name in the closest way that any does, the loaded one first.
+    fn named(&self, wanted: &str) -> Vec<usize> {
+        let name = wanted.strip_prefix('/').unwrap_or(wanted);
+        let tests: [&dyn Fn(&Entry) -> bool; 3] = [
+            &|entry| entry.name == name,
+            &|entry| entry.alias.as_deref() == Some(name),
+            &|entry| entry.name.rsplit_once(':').is_some_and(|(_, short)| short == name),
+        ];
+        let mut hits = tests.into_iter().map(|test| self.matching(test));
+        let mut hits = hits.find(|hits| !hits.is_empty()).unwrap_or_default();
+        // A rival or a stray counts only where nothing better has the name.
+        let rank = |&entry: &usize| {
+            let is_stray = matches!(self.entries[entry].status, Status::NotLoaded(_));
+            (!self.is_asked(entry), is_stray)
+        };
+        let best = hits.iter().map(rank).min();
+        let mut files = std::collections::HashSet::new();
+        hits.retain(|it| Some(rank(it)) == best && files.insert(&self.entries[*it].real_path));
+        hits
+    }
+
+    fn matching(&self, test: impl Fn(&Entry) -> bool) -> Vec<usize> {
+        let mut hits: Vec<_> =
+            (0..self.entries.len()).filter(|&i| test(&self.entries[i])).collect();
+        hits.sort_by_key(|&index| !self.entries[index].status.is_loaded());
+        hits
+    }
+
+    /// The entry that is reached by this very path, or else by a link to it.
+    fn at_path(&self, wanted: &str) -> Option<usize> {
+        let path = self.scan.environment.cwd.join(wanted);
+        let file = if path.is_dir() { path.join(FILE_NAME) } else { path };
+        let real_file = real(&file);
+        let hits = self.matching(|entry| entry.real_path == real_file);
+        hits.iter().find(|&&entry| self.entries[entry].skill.path == file).or(hits.first()).copied()
+    }
+
+    fn argument_for(&self, entry: usize) -> String {
+        let entry = &self.entries[entry];
+        if entry.plugin().is_some() && self.matching(|other| other.name == entry.name).len() == 1 {
+            return entry.name.clone();
+        }
+        self.scan.environment.shorten(&entry.skill.path)
+    }
+
+    fn ambiguous(&self, wanted: &str, entries: &[usize]) -> anyhow::Error {
+        let choices = entries.iter().map(|&entry| self.argument_for(entry)).collect();
+        Ambiguous { wanted: wanted.into(), choices }.into()
+    }
+
+    fn unknown(&self, wanted: &str) -> anyhow::Error {
+        let name = wanted.trim_start_matches('/').to_lowercase();
+        let likeness = |entry: &Entry| strsim::jaro_winkler(&entry.name.to_lowercase(), &name);
+        let near = self.entries.iter().map(|entry| (likeness(entry), &entry.name));
+        match near.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(likeness, _)| *likeness > 0.8) {
+            Some((_, near)) => anyhow!("there is no skill `{wanted}`; did you mean `{near}`?"),
+            None => anyhow!("there is no skill `{wanted}`; `skilltui list` shows them all"),
         }
     }
 }

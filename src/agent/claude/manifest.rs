@@ -1,5 +1,6 @@
 //! A plugin's manifest and its marketplace entry, and the skills that the two of them add up to.
 
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -88,6 +89,12 @@ pub fn local_source(root: &Path, marketplace: &Value, entry: &Value) -> Option<P
 
 impl Discovery {
     pub(super) fn add_plugin(&mut self, offer: Offer) {
+        self.add_plugin_among(offer, &mut HashSet::new());
+    }
+
+    /// Plugins that pick their skills from one root pass over the same others. Only the first
+    /// searches for those, and adds the root to `searched`.
+    pub(super) fn add_plugin_among(&mut self, offer: Offer, searched: &mut HashSet<PathBuf>) {
         let Offer { root, id, entry, is_cached, mut obstacle } = offer;
         let file = root.join(PLUGIN_FILE);
         let manifest = read_json::<Value>(&file);
@@ -136,7 +143,8 @@ impl Discovery {
         let picks = !picked.is_empty() && matches!(entry["source"].as_str(), Some("./" | "."));
         let has_skills = root.join("skills").exists() || !added.is_empty() || !picked.is_empty();
         let default = if has_skills { root.join("skills") } else { root.clone() };
-        let mut defaults = if has_skills || root.join(FILE_NAME).exists() {
+        let is_searched = picks && !searched.insert(root.clone());
+        let mut defaults = if !is_searched && (has_skills || root.join(FILE_NAME).exists()) {
             skills_at(&default, &scope, self.extent)
         } else {
             Vec::new()
@@ -146,24 +154,26 @@ impl Discovery {
             .chain(&picked)
             .flat_map(|path| skills_at(path, &scope, self.extent))
             .collect();
-        let is_repeat = |found: &Found, others: &[Found]| {
-            others
-                .iter()
-                .any(|other| other.real_path == found.real_path && other.obstacle.is_none())
+        let drop_repeats = |finds: &mut Vec<Found>, others: &[Found]| {
+            let loading = others.iter().filter(|other| other.obstacle.is_none());
+            let files: HashSet<_> = loading.map(|other| &other.real_path).collect();
+            finds.retain(|found| !files.contains(&found.real_path));
         };
         if picks {
-            defaults.retain(|found| !is_repeat(found, &skills));
+            drop_repeats(&mut defaults, &skills);
             skills.extend(defaults.into_iter().map(|found| found.blocked(Obstacle::NotPicked)));
         } else {
-            skills.retain(|found| !is_repeat(found, &defaults));
-            defaults.retain(|found| !is_repeat(found, &skills));
+            drop_repeats(&mut skills, &defaults);
+            drop_repeats(&mut defaults, &skills);
             skills.splice(..0, defaults);
         }
 
         if obstacle.is_none() {
             let source = if file.exists() { &file } else { &root };
             lost.into_iter().for_each(|message| self.notice(Subject::Plugin, source, message));
-            self.places.extend([root.join("skills"), root.join(".claude-plugin")]);
+            if !is_searched {
+                self.places.extend([root.join("skills"), root.join(".claude-plugin")]);
+            }
         }
         let real_root = real(&root);
         let block = |found: Found| match &obstacle {

@@ -25,6 +25,7 @@ pub mod release;
 mod remedies;
 mod settings;
 mod state;
+mod strays;
 pub mod summary;
 pub mod transcripts;
 
@@ -34,6 +35,7 @@ pub use entry::{Entry, Found, Kind, Obstacle, Plugin, Scope, Status};
 pub use environment::Environment;
 pub use library::{Assumptions, Library, Scan};
 pub use listing::{Claim, Holder, Listing};
+pub use lookup::Ambiguous;
 pub use model::Model;
 pub use overrides::Switch;
 pub use reasons::Reason;

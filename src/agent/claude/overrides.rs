@@ -1,11 +1,16 @@
 //! Switches a skill on or off by writing `skillOverrides`, and never to the team's committed file.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::settings::read_values;
-use super::{Layer, Library, Settings};
+use super::{Environment, Layer, Library, Settings};
 use crate::base::disk::{self, Change};
+
+/// The setting that holds the switches.
+pub const KEY: &str = "skillOverrides";
 
 /// A value of `skillOverrides`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -61,8 +66,18 @@ pub struct Switched {
 }
 
 impl Target {
-    fn layer(self) -> Layer {
+    pub fn layer(self) -> Layer {
         if self == Self::User { Layer::User } else { Layer::Local }
+    }
+
+    /// Its path, unless Claude Code ignores that file, and would ignore an edit to it too.
+    pub fn file(self, environment: &Environment) -> Result<PathBuf> {
+        let mut paths = Settings::paths(environment).into_iter();
+        let (_, path) = paths.rfind(|(own, _)| *own == self.layer()).context("no settings file")?;
+        if let Err(cause) = read_values(&path) {
+            bail!("{} does not parse, so it was left alone: {cause}", environment.shorten(&path));
+        }
+        Ok(path)
     }
 }
 

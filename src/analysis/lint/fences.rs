@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, Fix, Safety};
+use crate::agent::claude::{Found, Library};
 use crate::base::limits::FRONTMATTER_BYTES;
 use crate::base::text::{line_end, line_start, lines_at, next_line, spliced};
 use crate::skill::written::Written;
@@ -86,6 +87,15 @@ pub(super) fn check_encoding(subject: &Subject) -> Option<Diagnostic> {
         message = format!("the file is not UTF-8: {}", subject.claude_gets());
     }
     Some(subject.at(&NOT_UTF8, at..at + char::REPLACEMENT_CHARACTER.len_utf8(), message, mend))
+}
+
+impl Diagnostic {
+    /// Why Claude Code does not find the frontmatter that the author wrote, if it does not.
+    pub fn lost_frontmatter(library: &Library, found: &Found) -> Option<Diagnostic> {
+        let subject = Subject::new(library, found);
+        check_encoding(&subject)
+            .or_else(|| check(&subject).filter(|it| *it.rule == FRONTMATTER_IGNORED))
+    }
 }
 
 /// What keeps the fields from being looked at, if anything does.

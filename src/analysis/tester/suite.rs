@@ -117,24 +117,30 @@ fn case(item: &Value) -> Result<Case> {
     Ok(Case { query: query.to_owned(), should_trigger })
 }
 
-/// The change, yet to be saved, that adds `case` to the skill's tests, or turns the verdict of the
-/// case that already has its query.
-pub fn add(skill: &Found, case: &Case) -> Result<Change> {
-    ensure!(skill.owns_folder(), "{} has no folder of its own to keep tests in", skill.name);
+/// The file that takes `case`: the one that already has its query, or else the skill's first.
+pub fn file_for(skill: &Found, case: &Case) -> Result<PathBuf> {
+    let has_folder = skill.owns_folder() && skill.is_surely_skill();
+    ensure!(has_folder, "{} has no folder of its own to keep tests in", skill.name);
     ensure!(!case.query.trim().is_empty(), "the prompt is empty");
     let files = files(skill);
     let has_query = |path: &&PathBuf| {
         read(path).is_ok_and(|cases| cases.iter().any(|old| old.query == case.query))
     };
     let path = files.iter().find(has_query).or(files.first()).cloned();
-    let path = path.unwrap_or_else(|| skill.skill.folder().join(DEFAULT_FILE));
+    Ok(path.unwrap_or_else(|| skill.skill.folder().join(DEFAULT_FILE)))
+}
+
+/// The change, yet to be saved, that adds `case` to the skill's tests.
+pub fn add(skill: &Found, case: &Case) -> Result<Change> {
+    let path = file_for(skill, case)?;
     let before = disk::read_text(&path)?;
     let text = before.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or("[]\n");
     let after = added(text, case).with_context(|| format!("{} was left alone", path.display()))?;
     Ok(Change::new(&path, before, after))
 }
 
-fn added(text: &str, case: &Case) -> Result<String> {
+/// `text` with `case` added, or with the verdict turned of the case that already has its query.
+pub fn added(text: &str, case: &Case) -> Result<String> {
     let cases = parse(text)?;
     let keys = Vec::from_iter(list_key(&document(text)?));
     let items: Vec<&RawValue> = serde_json::from_str(&text[json::locate(text, &keys)?.0])?;

@@ -1,0 +1,34 @@
+//! Renames a skill's folder, and with it the name that Claude calls it by.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::Plan;
+use super::references::Renaming;
+use crate::agent::claude::Found;
+use crate::skill::{FILE_NAME, create};
+
+impl Plan {
+    /// Renames the folder, or the link that stands for it, and takes along what names the skill.
+    /// What it can't follow is among the warnings. The `name` field is [`Plan::set`]'s to change.
+    pub fn rename(mut self, skill: &Found, name: &str) -> Result<Self> {
+        let (path, from) = (&skill.skill.path, skill.skill.folder());
+        ensure!(
+            skill.owns_folder() && skill.is_surely_skill(),
+            "{} has no skill's folder of its own, so nothing was renamed",
+            self.shorten(path)
+        );
+        create::check_folder_name(name)?;
+        let to: PathBuf = from.with_file_name(name);
+        self.relocate(from, &to)?;
+        self.admit_edit(skill);
+        let renaming = Renaming::new(skill, name);
+        self.warn_of_namesakes(&renaming.new);
+        self.summarize(format!("Renamed the folder to {name}"));
+        self.follow(&renaming);
+        self.warn_of_mentions(&renaming);
+        self.skill_path = Some(to.join(path.file_name().unwrap_or(FILE_NAME.as_ref())));
+        Ok(self)
+    }
+}

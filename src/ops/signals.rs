@@ -1,0 +1,20 @@
+//! Keeps a signal from ending a command halfway through its edits.
+
+/// Runs `work`, and only then lets a signal that came meanwhile take effect. It is for a command,
+/// whose only other threads are rayon's. The TUI handles signals itself, and waits for its writes.
+#[cfg(unix)]
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    use nix::sys::signal::{SigSet, SigmaskHow};
+
+    // A signal goes to any thread that does not block it.
+    rayon::broadcast(|_| SigSet::all().thread_block());
+    let mask = SigSet::all().thread_swap_mask(SigmaskHow::SIG_BLOCK);
+    let outcome = work();
+    let _ = mask.and_then(|mask| mask.thread_set_mask());
+    outcome
+}
+
+#[cfg(not(unix))]
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
