@@ -32,7 +32,7 @@ pub fn tier2(library: &Library, entry: usize) -> usize {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileCost {
     pub file: File,
-    /// What reading it costs. A binary and a file that can't be read have no count.
+    /// What reading it costs. A binary, and a file that is not UTF-8 or can't be read, has no count.
     pub tokens: Option<usize>,
 }
 
@@ -52,11 +52,15 @@ impl Tier3 {
         }
         let Inventory { mut files, mut gaps } = Inventory::of(entry.skill.folder());
         files.retain(|file| file.path != entry.skill.path);
-        let count = |mut file: File| match file.read() {
-            Ok(Contents::Text(text)) => {
+        let count = |mut file: File| match file.read_checked() {
+            Ok((_, Some(fault))) => {
+                let gap = format!("{} is not counted: it {fault}; save it as UTF-8", file.relative);
+                (FileCost { file, tokens: None }, Some(gap))
+            }
+            Ok((Contents::Text(text), None)) => {
                 (FileCost { tokens: Some(library.model.vocabulary.count(&text)), file }, None)
             }
-            Ok(Contents::Binary(name)) => {
+            Ok((Contents::Binary(name), None)) => {
                 file.kind = Kind::Binary(name);
                 (FileCost { file, tokens: None }, None)
             }

@@ -49,6 +49,40 @@ pub fn decode(bytes: &[u8]) -> Option<std::borrow::Cow<'_, str>> {
     (!malformed).then_some(text)
 }
 
+/// Why text is not UTF-8. It is only named, never guessed around.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misencoding {
+    Utf16,
+    /// GBK, Latin-1 or the like, from this line on.
+    Legacy {
+        line: usize,
+    },
+}
+
+impl Misencoding {
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        let has_bom = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
+        // Without a BOM, ASCII in UTF-16 is valid UTF-8 with a NUL beside each character.
+        let mut zeros = memchr::memchr_iter(0, bytes);
+        if has_bom || zeros.any(|at| bytes.get(at + 2) == Some(&0) && bytes[at + 1] != 0) {
+            return Some(Self::Utf16);
+        }
+        let valid = &bytes[..str::from_utf8(bytes).err()?.valid_up_to()];
+        Some(Self::Legacy { line: memchr::memchr_iter(b'\n', valid).count() + 1 })
+    }
+}
+
+impl std::fmt::Display for Misencoding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Utf16 => write!(f, "is not UTF-8 but UTF-16"),
+            Self::Legacy { line } => {
+                write!(f, "is not UTF-8 but GBK, Latin-1 or the like, from line {line} on")
+            }
+        }
+    }
+}
+
 /// A JSON file as Claude Code reads one: `None` if it is missing or blank.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, String> {
     use std::io::ErrorKind::{NotADirectory, NotFound};

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -13,6 +13,7 @@ use super::output::{bar, row, tell};
 use super::{Ending, Options, Output};
 use crate::agent::claude::{Environment, Library, Settings};
 use crate::analysis::cost::{self, ADVISED_TIER1, ADVISED_TIER2, FileCost, ListingCost, Tier3};
+use crate::base::disk::Misencoding;
 use crate::base::limits::DATA_FILE_BYTES;
 use crate::base::text::thousands;
 use crate::skill::files::Kind;
@@ -92,6 +93,9 @@ fn kind(cost: &FileCost) -> &'static str {
 fn as_json(library: &Library, tiers: &Tiers, in_detail: bool) -> Value {
     let name = &library.entries[tiers.entry].name;
     let mut skill = json!({"name": name, "tier1": tiers.first, "tier2": tiers.second, "tier3": tiers.third.tokens()});
+    if !tiers.third.gaps.is_empty() {
+        skill["not_counted"] = json!(tiers.third.gaps);
+    }
     if in_detail {
         let files = tiers.third.files.iter();
         skill["files"] = files.map(|cost| json!({"path": cost.file.relative, "kind": kind(cost), "bytes": cost.file.bytes, "tokens": cost.tokens})).collect();
@@ -187,7 +191,9 @@ fn print_one(library: &Library, tiers: &Tiers, out: &mut Output) -> Result<()> {
                 || format!("{} bytes", thousands(cost.file.bytes as usize)),
                 thousands,
             );
-            let note = if cost.file.kind == Kind::Script {
+            let note = if cost.tokens.is_none() && !matches!(cost.file.kind, Kind::Binary(_)) {
+                "not counted"
+            } else if cost.file.kind == Kind::Script {
                 "script, free unless read"
             } else {
                 kind(cost)
@@ -210,8 +216,11 @@ impl Tokens {
         let model = Settings::load(&environment, &mut Vec::new())
             .model(&environment, options.model.as_deref());
         let count = |path: &PathBuf| -> Result<usize> {
-            let text = String::from_utf8(read(path)?).ok().context("it is not UTF-8 text")?;
-            Ok(model.vocabulary.count(&text))
+            let bytes = read(path)?;
+            if let Some(fault) = Misencoding::of(&bytes) {
+                bail!("it {fault}; save it as UTF-8");
+            }
+            Ok(model.vocabulary.count(str::from_utf8(&bytes)?))
         };
         let counts: Vec<_> = self.files.par_iter().map(count).collect();
         let mut counted = Vec::new();

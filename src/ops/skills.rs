@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Plan;
 use crate::agent::claude::Found;
-use crate::analysis::lint::{Action, Diagnostic, Fix};
+use crate::analysis::lint::{self, Action, Fix};
 use crate::base::limits::SKILL_FILE_BYTES;
 use crate::skill::written::{Typed, Written};
 use crate::skill::{FILE_NAME, create, edit, keys};
@@ -71,9 +71,8 @@ impl Plan {
     pub fn fix(mut self, skill: &Found, fix: &Fix) -> Result<Self> {
         self.admit_fix(skill)?;
         match &fix.action {
-            Action::Edit(change) => {
-                let [before, after] = [&change.before, &change.after].map(|text| text.as_deref());
-                self.write(&change.path, before, after.unwrap_or_default().to_owned())?;
+            Action::Edit(patch) => {
+                self.write_skill(&patch.base.path, &patch.base.text, patch.applied())?;
             }
             Action::Move { from, to } => {
                 self.relocate(from, to)?;
@@ -101,8 +100,7 @@ impl Plan {
 
     /// A field that is set above a misplaced frontmatter would stack a second one on it.
     fn ensure_frontmatter_is_found(&self, skill: &Found, text: &str) -> Result<()> {
-        let Some(fault) =
-            Diagnostic::lost_frontmatter(&self.library, &skill.with_text(text.into()))
+        let Some(fault) = lint::lost_frontmatter(&self.library, &skill.with_text(text.into()))
         else {
             return Ok(());
         };

@@ -1,12 +1,11 @@
 //! The files that a skill bundles: its third tier.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use super::FILE_NAME;
-use crate::base::disk;
+use crate::base::disk::{self, Misencoding};
 use crate::base::limits::{BUNDLED_FILE_BYTES, FILES_PER_SKILL, FOLDER_DEPTH};
 use crate::base::text::thousands;
 
@@ -126,17 +125,30 @@ impl File {
         Self { path: path.to_owned(), relative, bytes, kind, is_secret }
     }
 
+    /// Its text, for showing and searching. What is not UTF-8 stands as U+FFFD, unless a BOM helps.
     pub fn read(&self) -> std::io::Result<Contents> {
+        self.read_checked().map(|(contents, _)| contents)
+    }
+
+    /// The same, with what is wrong with the encoding of a file that is meant as text.
+    pub fn read_checked(&self) -> std::io::Result<(Contents, Option<Misencoding>)> {
         if let Kind::Binary(name) = self.kind {
-            return Ok(Contents::Binary(name));
+            return Ok((Contents::Binary(name), None));
         }
         let bytes = disk::read(&self.path, BUNDLED_FILE_BYTES)?;
-        let text: Cow<str> = encoding_rs::UTF_8.decode(&bytes).0;
-        Ok(if text.contains('\0') {
-            Contents::Binary("binary")
-        } else {
-            Contents::Text(text.into())
-        })
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let is_binary = text.contains('\0');
+        let fault = (!is_binary || self.is_prose()).then(|| Misencoding::of(&bytes)).flatten();
+        Ok((
+            if is_binary { Contents::Binary("binary") } else { Contents::Text(text.into()) },
+            fault,
+        ))
+    }
+
+    /// Whether its name says that it is written to be read.
+    pub fn is_prose(&self) -> bool {
+        let ending = self.path.extension().unwrap_or_default();
+        ["md", "markdown", "mdx", "txt", "rst"].iter().any(|it| ending.eq_ignore_ascii_case(it))
     }
 }
 

@@ -250,3 +250,46 @@ fn the_rule_reference_is_current() {
         "docs/lint.md is stale: run `UPDATE_DOCS=1 cargo test rule_reference`"
     );
 }
+
+#[test]
+fn a_reference_in_another_encoding_is_named_and_never_counted() {
+    let sandbox = Sandbox::new();
+    sandbox.write(&format!("{SKILLS}/a/SKILL.md"), sound("a") + "See references/r.md.\n");
+    sandbox.write(&format!("{SKILLS}/a/assets/excel.csv"), b"\xd6\xdc,1\n");
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    for (bytes, cause, line) in [
+        (b"# Title\n\xd6\xdc\xb1\xa8\n".repeat(20_000), "GBK", 2),
+        (b"caf\xe9\n".to_vec(), "Latin-1", 1),
+        (wide("\u{feff}# 周报\n"), "UTF-16", 1),
+        (wide("# Report\n"), "UTF-16", 1),
+    ] {
+        let path = sandbox.write(&format!("{SKILLS}/a/references/r.md"), bytes);
+        let found = findings(&sandbox, &[]);
+        assert_eq!(
+            (found.len(), &found[0]["rule"], &found[0]["line"]),
+            (1, &json!("not-utf8"), &json!(line))
+        );
+        assert!(found[0]["message"].as_str().unwrap().contains(cause));
+        let cost = &sandbox.json(&["cost", "a"])["skills"][0];
+        assert_eq!((&cost["tier3"], &cost["files"][1]["tokens"]), (&json!(0), &Value::Null));
+        assert!(cost["not_counted"][1].as_str().unwrap().contains(cause));
+        let run = sandbox.run(&["tokens", path.to_str().unwrap()]);
+        assert!(run.status == Some(2) && run.err.contains(cause), "{run:?}");
+    }
+}
+
+#[test]
+fn plugins_that_share_a_root_show_each_skill_once() {
+    let sandbox = Sandbox::new();
+    let plugins = ["a", "b"]
+        .map(|name| json!({"name": name, "source": "./", "skills": [format!("./skills/{name}")]}));
+    let marketplace = json!({"name": "shop", "owner": {}, "plugins": plugins});
+    sandbox.write("project/.claude-plugin/marketplace.json", marketplace.to_string());
+    for name in ["a", "b", "c"] {
+        sandbox.write(&format!("project/skills/{name}/SKILL.md"), sound(name));
+    }
+    let list = sandbox.json(&["list", "."]);
+    let rows = list.as_array().unwrap().iter().map(|it| format!("{} {}", it["name"], it["status"]));
+    let rows = rows.collect::<Vec<_>>().join(", ").replace('"', "");
+    assert_eq!(rows, "a:a listed, a:c not-loaded, b:b listed");
+}

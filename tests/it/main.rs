@@ -12,3 +12,4 @@ mod live;
 mod recorded;
 mod secrets;
 mod tui;
+mod writing;

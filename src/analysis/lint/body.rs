@@ -154,10 +154,6 @@ fn inserted(
     places: impl Iterator<Item = usize>,
     mark: &str,
 ) -> Option<Fix> {
-    let (mut after, mut copied) = (String::new(), 0);
-    for at in places {
-        after.extend([&subject.text[copied..at], mark]);
-        copied = at;
-    }
-    subject.rewrite(title, Safety::Unsafe, after + &subject.text[copied..])
+    let after = crate::base::text::spliced_all(subject.text, places.map(|at| (at..at, mark)));
+    subject.rewrite(title, Safety::Unsafe, after)
 }

@@ -4,6 +4,7 @@ use super::Diagnostic;
 use super::diagnostic::MOST_PER_FILE;
 use super::fences::TOO_LARGE;
 use super::subject::Subject;
+use crate::base::disk::Misencoding;
 use crate::skill::FILE_NAME;
 use crate::skill::files::{Contents, File, Inventory};
 
@@ -14,6 +15,7 @@ pub(super) struct Bundled {
     pub file: File,
     /// Empty for a binary file, and for one that could not be read.
     pub text: String,
+    pub misencoding: Option<Misencoding>,
 }
 
 impl Bundled {
@@ -45,18 +47,19 @@ impl Bundle {
         let files = files.into_iter().map(|file| {
             let contents = match left {
                 0 => Err(std::io::Error::other("the files before it are too large together")),
-                _ => file.read(),
+                _ => file.read_checked(),
             };
+            let misencoding = contents.as_ref().ok().and_then(|(_, fault)| *fault);
             let text = match contents {
-                Ok(Contents::Text(text)) => text,
-                Ok(Contents::Binary(_)) => String::new(),
+                Ok((Contents::Text(text), _)) => text,
+                Ok((Contents::Binary(_), _)) => String::new(),
                 Err(error) => {
                     gaps.push(format!("{}: {error}", file.relative));
                     String::new()
                 }
             };
             left = left.saturating_sub(text.len() as u64);
-            Bundled { file, text }
+            Bundled { file, text, misencoding }
         });
         Self { files: files.collect(), gaps }
     }

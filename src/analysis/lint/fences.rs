@@ -19,7 +19,8 @@ rules! {
     "The file is not UTF-8",
     "Claude Code reads every file as UTF-8. In GBK or Latin-1 each other character reaches Claude \
      as U+FFFD, and in UTF-16, which Windows PowerShell writes with `>`, the frontmatter is lost \
-     too. A byte order mark and CRLF line ends are fine.";
+     too. References are checked like SKILL.md, and get no token count until they are UTF-8. A \
+     UTF-8 byte order mark and CRLF line ends are fine, and so are assets in any encoding.";
 
     FRONTMATTER_IGNORED: Error "frontmatter-ignored",
     "The frontmatter does not open with `---` on line 1",
@@ -89,13 +90,11 @@ pub(super) fn check_encoding(subject: &Subject) -> Option<Diagnostic> {
     Some(subject.at(&NOT_UTF8, at..at + char::REPLACEMENT_CHARACTER.len_utf8(), message, mend))
 }
 
-impl Diagnostic {
-    /// Why Claude Code does not find the frontmatter that the author wrote, if it does not.
-    pub fn lost_frontmatter(library: &Library, found: &Found) -> Option<Diagnostic> {
-        let subject = Subject::new(library, found);
-        check_encoding(&subject)
-            .or_else(|| check(&subject).filter(|it| *it.rule == FRONTMATTER_IGNORED))
-    }
+/// Why Claude Code does not find the frontmatter that the author wrote, if it does not.
+pub fn lost_frontmatter(library: &Library, found: &Found) -> Option<Diagnostic> {
+    let subject = Subject::new(library, found);
+    check_encoding(&subject)
+        .or_else(|| check(&subject).filter(|it| *it.rule == FRONTMATTER_IGNORED))
 }
 
 /// What keeps the fields from being looked at, if anything does.
@@ -189,9 +188,13 @@ fn lifted(subject: &Subject, block: Range<usize>, yaml: Range<usize>) -> Option<
         };
         above = "";
     }
-    let (bom, fields) = (&text[..start.min('\u{feff}'.len_utf8())], text[yaml].trim_end());
+    let (bom, fields) = (&text[..start.min('\u{feff}'.len_utf8())], text[yaml.clone()].trim_end());
     let after = format!("{bom}---{newline}{fields}{newline}---{newline}{above}{below}");
-    subject.rewrite("put the frontmatter first, between `---` lines", Safety::Unsafe, after)
+    let title = "put the frontmatter first, between `---` lines";
+    // Only the language of a code fence goes.
+    let fence = text[start..yaml.start].lines().find(|line| line.trim_start().starts_with("```"));
+    let language = fence.and_then(|line| line.split_whitespace().next()).unwrap_or("");
+    subject.replace(language, title, Safety::Unsafe, after)
 }
 
 /// A `description:` line from `start` on that was meant as frontmatter, whatever fences it has.

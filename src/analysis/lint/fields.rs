@@ -116,7 +116,8 @@ fn misspelt(
     let after = spliced(subject.text, range.clone(), right);
     let is_read = Frontmatter::read(&after).get(right) == Some(value);
     let title = format!("rename `{}` to `{right}`", clipped(key));
-    let fix = subject.rewrite(title, Safety::unless_guess(is_guess), after).filter(|_| is_read);
+    let fix =
+        subject.replace(key, title, Safety::unless_guess(is_guess), after).filter(|_| is_read);
     subject.at(&MISSPELT_KEY, range, message, mend).fixed_by(fix)
 }
 

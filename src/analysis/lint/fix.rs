@@ -1,13 +1,17 @@
-//! A mend that skilltui can make itself: shown as a diff, saved without loss, and undone.
+//! A fix that skilltui can make itself, as data. `ops` shows it, makes it and undoes it.
 
-use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use similar::{DiffTag, TextDiff};
 
-use crate::base::disk::Change;
-use crate::base::secrets;
+use crate::base::text::{line_start, next_line, spliced_all};
+use crate::skill::Skill;
+
+/// After this the edits are merely larger than they need be.
+const LONGEST_DIFF: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Safety {
@@ -27,13 +31,30 @@ pub struct Fix {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
-    Edit(Arc<Change>),
+    Edit(Patch),
     /// Of a file or a folder, never over another.
     Move {
         from: PathBuf,
         to: PathBuf,
     },
 }
+
+/// Small edits to one skill's file, whose text all of its patches share.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    pub base: Arc<Skill>,
+    /// Runs of whole lines, in order, and what replaces each.
+    edits: Vec<(Range<usize>, String)>,
+}
+
+impl PartialEq for Patch {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.base.path, &self.edits) == (&other.base.path, &other.edits)
+            && self.base.text == other.base.text
+    }
+}
+
+impl Eq for Patch {}
 
 impl Safety {
     pub(super) fn unless_guess(is_guess: bool) -> Self {
@@ -52,15 +73,68 @@ impl Fix {
     /// The file or folder that it changes.
     pub fn path(&self) -> &Path {
         match &self.action {
-            Action::Edit(change) => &change.path,
+            Action::Edit(patch) => &patch.base.path,
             Action::Move { from, .. } => from,
         }
+    }
+}
+
+impl Patch {
+    /// The lines in which `after` differs from the file.
+    pub(super) fn to(base: &Arc<Skill>, after: &str) -> Self {
+        let before = &*base.text;
+        // Most of a file is the same at both ends, and need not be split into lines.
+        let same = before.bytes().zip(after.bytes()).take_while(|(a, b)| a == b).count();
+        let start = line_start(before, before.floor_char_boundary(same));
+        let ends = before[start..].bytes().rev().zip(after[start..].bytes().rev());
+        let same = ends.take_while(|(a, b)| a == b).count();
+        let tail = before.len() - next_line(before, before.ceil_char_boundary(before.len() - same));
+        let [old, new] = [before, after]
+            .map(|text| text[start..text.len() - tail].split_inclusive('\n').collect::<Vec<_>>());
+        let mut offsets = vec![start];
+        old.iter().for_each(|line| offsets.push(offsets[offsets.len() - 1] + line.len()));
+        let diff = TextDiff::configure().timeout(LONGEST_DIFF).diff_slices(&old, &new);
+        let changes = diff.ops().iter().map(|op| op.as_tag_tuple());
+        let edits = changes
+            .filter(|(tag, ..)| *tag != DiffTag::Equal)
+            .map(|(_, gone, come)| (offsets[gone.start]..offsets[gone.end], new[come].concat()));
+        Self { base: base.clone(), edits: edits.collect() }
+    }
+
+    /// The file's text once it is fixed.
+    pub fn applied(&self) -> String {
+        spliced_all(&self.base.text, self.edits.iter().map(|(range, new)| (range.clone(), new)))
+    }
+
+    /// Whether each letter and digit that it takes out comes back, but for those of `replaced`.
+    pub(super) fn keeps_words(&self, replaced: &str) -> bool {
+        let mut balance = rustc_hash::FxHashMap::<char, isize>::default();
+        let old = self.edits.iter().map(|(range, _)| (&self.base.text[range.clone()], -1));
+        let new = self.edits.iter().map(|(_, new)| (&**new, 1));
+        for (text, sign) in old.chain(new).chain([(replaced, 1)]) {
+            for letter in text.chars().filter(|c| c.is_alphanumeric()) {
+                *balance.entry(letter).or_default() += sign;
+            }
+        }
+        balance.values().all(|count| *count >= 0)
+    }
+}
+
+impl Fix {
+    fn change(patch: &Patch) -> crate::base::disk::Change {
+        crate::base::disk::Change::new(
+            &patch.base.path,
+            Some(patch.base.text.clone()),
+            patch.applied(),
+        )
     }
 
     /// A unified diff, with any secret covered. A move is git's `rename from` and `rename to`.
     pub fn diff(&self) -> String {
         match &self.action {
-            Action::Edit(change) => secrets::covered(&change.diff()).into(),
+            Action::Edit(patch) => {
+                crate::base::secrets::covered(&Self::change(patch).diff()).into()
+            }
             Action::Move { from, to } => {
                 format!("rename from {}\nrename to {}\n", from.display(), to.display())
             }
@@ -68,30 +142,28 @@ impl Fix {
     }
 
     /// Makes the change whole or not at all, and only if the disk is as it was found.
-    pub fn save(&self) -> Result<()> {
+    pub fn save(&self) -> anyhow::Result<()> {
         match &self.action {
-            Action::Edit(change) => change.save(),
-            Action::Move { from, to } => move_to(from, to)
-                .with_context(|| format!("can't move {} to {}", from.display(), to.display())),
+            Action::Edit(patch) => Self::change(patch).save(),
+            Action::Move { from, to } => {
+                anyhow::ensure!(to.symlink_metadata().is_err(), "{} already exists", to.display());
+                to.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+                std::fs::rename(from, to)?;
+                let _ = from.parent().map(std::fs::remove_dir);
+                Ok(())
+            }
         }
     }
 
     /// The fix whose `save` undoes this one.
     pub fn reversed(&self) -> Self {
         let action = match self.action.clone() {
-            Action::Edit(change) => Action::Edit(change.reversed().into()),
+            Action::Edit(patch) => {
+                let fixed = Arc::new(Skill::from_text(&patch.base.path, patch.applied()));
+                Action::Edit(Patch::to(&fixed, &patch.base.text))
+            }
             Action::Move { from, to } => Action::Move { from: to, to: from },
         };
         Self { title: format!("undo: {}", self.title), safety: self.safety, action }
     }
-}
-
-fn move_to(from: &Path, to: &Path) -> Result<()> {
-    from.symlink_metadata()?;
-    ensure!(to.symlink_metadata().is_err(), "it already exists; nothing was moved");
-    to.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::rename(from, to)?;
-    // Succeeds only on a folder that the move left empty, which undoing makes again.
-    let _ = from.parent().map(fs::remove_dir);
-    Ok(())
 }

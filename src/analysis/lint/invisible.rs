@@ -6,7 +6,7 @@ use super::Diagnostic;
 use super::diagnostic::{and_more, clipped};
 use super::subject::Subject;
 use super::trust::INVISIBLE_CHARACTERS;
-use crate::base::text::spliced;
+use crate::base::text::spliced_all;
 
 const TAGS: std::ops::RangeInclusive<char> = '\u{e0000}'..='\u{e007f}';
 /// The longest tag sequence of a flag, such as Scotland's, in bytes.
@@ -65,12 +65,8 @@ pub(super) fn check_file(path: &Path, text: &str) -> Option<Diagnostic> {
 pub(super) fn check(subject: &Subject) -> Option<Diagnostic> {
     let diagnostic = check_file(&subject.found.skill.path, subject.text)?;
     let (text, start) = (subject.text, subject.read.body_start);
-    let (mut visible, mut copied) = (String::new(), start);
-    for (at, c) in find(text).into_iter().filter(|(at, _)| *at >= start) {
-        visible += &text[copied..at];
-        copied = at + c.len_utf8();
-    }
-    let after = spliced(text, start..copied, &visible);
+    let in_body = find(text).into_iter().filter(|(at, _)| *at >= start);
+    let after = spliced_all(text, in_body.map(|(at, c)| (at..at + c.len_utf8(), "")));
     // A zero-width space may be what keeps an example from closing a fence or being run.
     let is_inert = |text: &str| {
         (text.matches("```").count(), crate::agent::claude::expand::inline_commands(text).len())

@@ -12,6 +12,7 @@ use super::markdown::Markdown;
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, Safety, workflow};
+use crate::base::text::spliced_all;
 
 const LONGEST_PATH: usize = 250;
 /// The last of these findings counts the rest.
@@ -234,22 +235,45 @@ impl<'a> Finder<'a> {
     }
 
     fn backslashes(&self, mentions: &[Mention]) -> Option<Diagnostic> {
-        let subject = self.subject;
-        let is_slanted = |mention: &&Mention| mention.path.replace("\\_", "_").contains('\\');
-        let slanted: Vec<_> = mentions.iter().filter(is_slanted).collect();
+        let text = self.subject.text;
+        // The backslash of `.\`, or the one after an anchor, stands before the mention.
+        let whole = mentions.iter().map(|Mention { range, .. }| {
+            range.start - usize::from(text[..range.start].ends_with('\\'))..range.end
+        });
+        let slanted: Vec<_> =
+            whole.filter(|at| text[at.clone()].replace("\\_", "_").contains('\\')).collect();
         let first = slanted.first()?;
-        let (mut after, mut is_guess) = (subject.text.to_owned(), false);
-        for mention in &slanted {
-            let path = mention.path.replace('\\', "/");
-            is_guess |= !self.files.contains(path.trim_start_matches("./"));
-            after.replace_range(mention.range.clone(), &path);
-        }
-        let is_doubled = slanted.iter().any(|mention| mention.path.contains("\\\\"));
-        let fix = subject.rewrite("use forward slashes", Safety::unless_guess(is_guess), after);
-        let message =
-            format!("{}{} uses backslashes", clipped(first.path), and_more(slanted.len()));
-        let found =
-            subject.at(&BACKSLASH_PATH, first.range.clone(), message, "use forward slashes");
-        Some(found.fixed_by(fix.filter(|_| !is_doubled)))
+        let fixes: Vec<_> = slanted.iter().filter_map(|at| self.forward(at.clone())).collect();
+        let is_guess = fixes.iter().any(|(_, path)| !self.has_file(path));
+        let (safety, mend) = (Safety::unless_guess(is_guess), "use forward slashes");
+        let fix = self.subject.rewrite(mend, safety, spliced_all(text, fixes));
+        let shown = clipped(&text[first.clone()]);
+        let message = format!("{shown}{} uses backslashes", and_more(slanted.len()));
+        Some(self.subject.at(&BACKSLASH_PATH, first.clone(), message, mend).fixed_by(fix))
+    }
+
+    fn has_file(&self, path: &str) -> bool {
+        self.files.contains(path.trim_start_matches("./").trim_start_matches('/'))
+    }
+
+    /// The path at `range` with forward slashes, unless it is only part of a path, or one of its
+    /// backslashes may be an escape.
+    fn forward(&self, range: Range<usize>) -> Option<(Range<usize>, String)> {
+        let (text, written) = (self.subject.text, &self.subject.text[range.clone()]);
+        let is_bound = |c: char| "\n`\"'()[]<>|;，。".contains(c);
+        let before =
+            &text[text.ceil_char_boundary(range.start.saturating_sub(LONGEST_PATH))..range.start];
+        let after = &text[range.end..text.floor_char_boundary(range.end + LONGEST_PATH)];
+        // A path with a space in it, as in `C:\My scripts\a.py`, goes on in the next word.
+        let left = before.rsplit(is_bound).next()?.rsplit(' ').take(2);
+        let right = after.split(is_bound).next()?.split(' ').next()?;
+        let is_open =
+            |word: &str| word.contains('\\') && !has_ending(word.trim_end_matches([',', '.', ':']));
+        let path = written.replace("\\\\", "/").replace('\\', "/");
+        let is_doubtful = written.contains("\\_")
+            || written.contains("\\\\")
+            || written.rsplit('\\').skip(1).any(has_ending);
+        let is_part = { left }.any(is_open) || right.contains('\\');
+        (!is_part && (!is_doubtful || self.has_file(&path))).then_some((range, path))
     }
 }

@@ -9,6 +9,12 @@ use crate::agent::claude::{self, Library, Notice, Obstacle, Status};
 use crate::base::disk::real;
 use crate::skill::{FILE_NAME, create};
 
+/// How people name a folder in which they keep skills from loading.
+const PARKING_WORDS: &str = "disabled disable off inactive unused parked hidden archive archived \
+    archives backup backups bak old deprecated retired legacy draft drafts wip trash tmp attic";
+const CHINESE_PARKING_WORDS: [&str; 9] =
+    ["停用", "禁用", "备份", "備份", "归档", "存档", "废弃", "草稿", "旧"];
+
 rules! {
     NOT_LOADED: Error "not-loaded",
     "Claude Code never loads the skill",
@@ -83,7 +89,8 @@ fn moved(subject: &Subject, obstacle: &Obstacle) -> Option<Fix> {
         Obstacle::LooseFile | Obstacle::WrongFileName if is_described => {
             let stem = Some(file.rsplit_once('.')?.0).filter(|s| !s.eq_ignore_ascii_case("skill"));
             let name = stem.map(str::to_owned).or_else(|| subject.read.text("name"))?;
-            let own = create::renamed_folder(&skill.path, &name).ok()?;
+            create::check_folder_name(&name).ok()?;
+            let own = Some(folder.join(name)).filter(|own| own.symlink_metadata().is_err())?;
             (&skill.path, own.join(FILE_NAME), Safety::Unsafe)
         }
         Obstacle::TooDeep => {
@@ -93,6 +100,9 @@ fn moved(subject: &Subject, obstacle: &Obstacle) -> Option<Fix> {
         }
         _ => return None,
     };
+    if !subject.found.is_surely_skill() || stays(subject, from, &to) {
+        return None;
+    }
     // A relative link would lead elsewhere from another folder.
     let is_movable = !from.is_symlink() || from.parent() == to.parent();
     let title = format!("move it to {}", subject.library.scan.environment.shorten(&to));
@@ -101,6 +111,38 @@ fn moved(subject: &Subject, obstacle: &Obstacle) -> Option<Fix> {
         safety,
         action: Action::Move { from: from.to_owned(), to },
     })
+}
+
+/// Whether a stray is where it is on purpose: parked, or in a checkout or a linked folder that the
+/// move would take it out of.
+fn stays(subject: &Subject, from: &Path, to: &Path) -> bool {
+    let places = &subject.library.scan.places;
+    let mut below = from.ancestors().take_while(|up| !places.iter().any(|place| place == up));
+    let own = if from.is_dir() || to.parent() != from.parent() {
+        from
+    } else {
+        subject.found.skill.folder()
+    };
+    let is_parked = |part: &Path| {
+        let name = part.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let mut words = name.split(|c: char| !c.is_alphanumeric());
+        let is_parking = |word: &str| PARKING_WORDS.split_whitespace().any(|it| it == word);
+        // In a skill's own name only an ending counts: `db-backup` is a skill, `db.bak` is parked.
+        name.starts_with(['_', '.', '~'])
+            || CHINESE_PARKING_WORDS.iter().any(|word| part != own && name.contains(word))
+            || if part == own {
+                name.split('.').skip(1).any(is_parking) || name.ends_with("disabled")
+            } else {
+                words.any(is_parking)
+            }
+    };
+    let mut left = from.ancestors().skip(1).take_while(|up| !to.starts_with(up));
+    let is_kept_together = |up: &Path| {
+        up.is_symlink()
+            || [".git", ".hg", ".jj", ".claude-plugin"].iter().any(|it| up.join(it).exists())
+    };
+    let is_placed = places.iter().any(|place| from.starts_with(place));
+    (is_placed && below.any(is_parked)) || left.any(is_kept_together)
 }
 
 /// Faults in the settings and manifests that the user asked about.

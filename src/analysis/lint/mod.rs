@@ -8,6 +8,7 @@ mod fields;
 mod fix;
 mod invisible;
 mod links;
+mod lists;
 mod loading;
 mod lone;
 mod markdown;
@@ -34,9 +35,10 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 pub use diagnostic::{Diagnostic, Excerpt};
-pub use fix::{Action, Fix, Safety};
+pub use fences::lost_frontmatter;
+pub use fix::{Action, Fix, Patch, Safety};
 pub use options::{Choices, Options, Target};
-pub use plan::{off_limits, plan};
+pub use plan::plan;
 pub use rivals::DROPPED_FOR_BUDGET;
 pub use rule::{Rule, Severity};
 pub use trust::{Capability, capabilities};
@@ -55,7 +57,7 @@ pub fn check(tester: &Tester, options: &Options) -> Vec<Diagnostic> {
     check_keeping(tester, options, |found| found)
 }
 
-/// [`check`], with each finding passed through `keep` at once, as a fix holds its whole file twice.
+/// [`check`], with each finding passed through `keep` at once.
 pub fn check_keeping<T: Send>(
     tester: &Tester,
     options: &Options,
@@ -166,7 +168,12 @@ fn check_frontmatter(subject: &Subject, options: &Options) -> Vec<Diagnostic> {
     if let (true, Some(written)) = (losses.is_empty(), written) {
         losses = syntax::check_losses(subject, written);
         if losses.is_empty() {
-            losses = [values::check(subject, written), fields::check(subject, written)].concat();
+            losses = [
+                values::check(subject, written),
+                fields::check(subject, written),
+                lists::check(subject, written),
+            ]
+            .concat();
             found.extend(values::check_length(subject));
             found.extend(syntax::check_leniency(subject, written));
         }

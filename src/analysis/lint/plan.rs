@@ -1,46 +1,19 @@
 //! Works out every fix for a library in memory, so that showing them and saving them agree.
 
-use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
 use super::bundle::Bundle;
 use super::subject::Subject;
-use super::{Action, Diagnostic, Fix, Options, Safety, loading};
+use super::{Action, Diagnostic, Fix, Options, Patch, Safety, loading};
 use crate::agent::claude::Library;
 
 /// One fix may bring the next fault to light. No real file needs this many.
 const MOST_ROUNDS: usize = 50;
 
-/// Why `--fix` leaves this entry's files alone, if it does.
-pub fn off_limits(library: &Library, entry: usize) -> Option<&'static str> {
-    let (entry, environment) = (&library.entries[entry], &library.scan.environment);
-    let real = |path: &Path| dunce::canonicalize(path).ok();
-    let is_below = |folder: &Path| real(folder).is_some_and(|up| entry.real_path.starts_with(up));
-    // A PATH that is a file allows that file, but not what it links to.
-    let is_given = |path: &PathBuf| {
-        let given = environment.cwd.join(path);
-        let is_manifest = given.parent().is_some_and(|up| up.ends_with(".claude-plugin"));
-        let levels = usize::from(given.is_file()) + usize::from(is_manifest);
-        given.ancestors().nth(levels).is_some_and(is_below)
-    };
-    let paths = &library.scan.source.paths;
-    if entry.plugin().is_some_and(|plugin| plugin.is_cached)
-        || is_below(&environment.config.join("plugins/cache"))
-    {
-        Some("it is a plugin's cached copy, which an update replaces")
-    } else if is_below(&environment.managed) || entry.edit_caveat().is_some() {
-        Some("it is managed by your organisation")
-    } else if !paths.is_empty() && !paths.iter().any(is_given) {
-        Some("it is a link that leads out of the given PATH")
-    } else {
-        None
-    }
-}
-
 /// For each entry that has fixes up to `most`: one edit with all of them, then any move.
-/// Saved in this order, they leave nothing more to fix. Entries [`off_limits`] are among them.
+/// Saved in this order, they leave nothing more to fix. `ops` decides which may be made.
 pub fn plan(library: &Library, options: &Options, most: Safety) -> Vec<(usize, Fix)> {
     let entries: Vec<_> = super::checked_entries(library).collect();
     let servers = OnceLock::new();
@@ -58,13 +31,15 @@ pub fn plan(library: &Library, options: &Options, most: Safety) -> Vec<(usize, F
             let subject = Subject::new(library, draft.as_ref().unwrap_or(on_disk.found));
             let found = super::check_skill(&subject, &bundle, &servers, options);
             let Some(fix) = first_fix(&subject, found) else { break };
-            let Action::Edit(change) = &fix.action else { break };
-            draft = change.after.clone().map(|text| on_disk.found.with_text(text));
+            let Action::Edit(patch) = &fix.action else { break };
+            draft = Some(on_disk.found.with_text(patch.applied()));
             safety = safety.max(fix.safety);
             titles.push(fix.title);
         }
-        let edit = (draft.as_ref())
-            .and_then(|draft| on_disk.rewrite(titles.join("; "), safety, draft.skill.text.clone()));
+        let edit = draft.as_ref().filter(|draft| draft.skill.text != on_disk.text).map(|draft| {
+            let action = Action::Edit(Patch::to(&on_disk.found.skill, &draft.skill.text));
+            Fix { title: titles.join("; "), safety, action }
+        });
         let mended = Subject::new(library, draft.as_ref().unwrap_or(on_disk.found));
         let moved = first_fix(&mended, Vec::from_iter(loading::check(&mended, entry)));
         [edit, moved].into_iter().flatten().map(|fix| (entry, fix)).collect::<Vec<_>>()

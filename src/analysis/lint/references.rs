@@ -2,13 +2,16 @@
 
 use super::bundle::{Bundle, Bundled};
 use super::diagnostic::MOST_PER_FILE;
+use super::fences::NOT_UTF8;
 use super::links::Finder;
 use super::reach::{Reach, reach};
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, workflow};
 use crate::agent::claude::release::{READ_LINES, READ_TOKENS};
+use crate::base::disk::Misencoding;
 use crate::base::text::{counted, thousands};
+use crate::skill::files::Kind;
 
 /// From this many lines on, a reference should open with its contents.
 const LONG_LINES: usize = 300;
@@ -88,6 +91,8 @@ pub(super) fn check(subject: &Subject, bundle: &Bundle, finder: &Finder) -> Vec<
             gateways.push((gateway, &document.file));
         }
     }
+    let misencoded = bundle.files.iter().filter_map(|file| misencoded(subject, file));
+    found.extend(misencoded.take(MOST_PER_FILE));
     gateways.sort_by_key(|(gateway, _)| *gateway);
     found.extend(gateways.chunk_by(|a, b| a.0 == b.0).take(MOST_PER_FILE).map(|behind| {
         let (gateway, first) = (&documents[behind[0].0].file.relative, behind[0].1);
@@ -103,7 +108,24 @@ pub(super) fn check(subject: &Subject, bundle: &Bundle, finder: &Finder) -> Vec<
     found
 }
 
+/// Data that a script reads may be in any encoding, so only what Claude reads is judged.
+fn misencoded(subject: &Subject, bundled: &Bundled) -> Option<Diagnostic> {
+    let (fault, file) = (bundled.misencoding?, &bundled.file);
+    let is_named = subject.text.contains(bundled.name());
+    let is_read = match file.is_prose() {
+        true => is_named || is_reference(bundled) || workflow::is_step(&file.relative),
+        false => file.kind == Kind::Document && file.relative.starts_with("reference"),
+    };
+    let message = format!("the file {fault}, so Claude gets garbled text");
+    let found = Diagnostic::new(&NOT_UTF8, &file.path, message, "save it as UTF-8");
+    let line = if let Misencoding::Legacy { line } = fault { line } else { 1 };
+    is_read.then_some(Diagnostic { line, ..found })
+}
+
 fn size(subject: &Subject, document: &Bundled, is_reference: bool) -> Option<Diagnostic> {
+    if document.misencoding.is_some() {
+        return None;
+    }
     let (text, path) = (document.text.trim_end(), &document.file.path);
     let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
     let count = || subject.library.model.vocabulary.count(text);

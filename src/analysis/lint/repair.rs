@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lone::{Lone, lines_of};
-use crate::base::text::lines_at;
+use crate::base::text::{lines_at, spliced_all};
 use crate::skill::written::{Field, Written, differs};
 use crate::skill::{Frontmatter, Reading, keys};
 
@@ -126,7 +126,9 @@ fn slips(text: &str, written: &Written) -> Vec<Fault> {
         let indent = line.len() - rest.len();
         if rest.starts_with('#') && (indent == 0 || !source.starts_with(['|', '>'])) {
             if line.contains("---") {
-                slip(Cause::Dashes, 0..line.len(), &line.replace("--", "=="));
+                let range = at..at + line.len();
+                let (cause, replacement) = (Cause::Dashes, without_rules(line));
+                slips.push(Fault { cause, replaced: range.clone(), range, replacement });
             }
             continue;
         }
@@ -160,6 +162,21 @@ fn slips(text: &str, written: &Written) -> Vec<Fault> {
         slip(cause, gap, if after.trim().is_empty() { ":" } else { ": " });
     }
     slips
+}
+
+/// A comment with `===` for each `---` that is decoration. One that is part of a word has no fix.
+fn without_rules(comment: &str) -> Option<String> {
+    let (mut rules, mut next) = (Vec::new(), 0);
+    while let Some(start) = comment[next..].find("---").map(|at| next + at) {
+        next = comment.len() - comment[start..].trim_start_matches('-').len();
+        let (before, after) = (&comment[..start], &comment[next..]);
+        let is_apart = before.ends_with([' ', '#']) && after.starts_with(' ');
+        let is_frame = (before.trim_matches([' ', '#']).is_empty()
+            && comment.trim_end().ends_with("---"))
+            || (after.trim().is_empty() && (before.ends_with(' ') || !rules.is_empty()));
+        (is_apart || is_frame).then(|| rules.push((start..next, "=".repeat(next - start))))?;
+    }
+    Some(spliced_all(comment, rules))
 }
 
 fn broken_fields(text: &str, written: &Written) -> Vec<Fault> {

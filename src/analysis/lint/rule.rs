@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Deserializer};
 
 use super::{
-    body, fences, fields, links, loading, options, references, rivals, spec, syntax, trust, values,
-    wording, workflow,
+    body, fences, fields, links, lists, loading, options, references, rivals, spec, syntax, trust,
+    values, wording, workflow,
 };
 
 /// The worst sorts first.
@@ -50,6 +50,7 @@ impl Rule {
             syntax::RULES,
             values::RULES,
             fields::RULES,
+            lists::RULES,
             loading::RULES,
             spec::RULES,
             rivals::RULES,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::diagnostic::clipped;
-use super::{Action, Diagnostic, Fix, Rule, Safety};
+use super::{Action, Diagnostic, Fix, Patch, Rule, Safety};
 use crate::agent::claude::{Found, Kind, Library};
 use crate::skill::written::{Typed, Written};
 use crate::skill::{Frontmatter, Reading, edit};
@@ -96,12 +96,24 @@ impl<'a> Subject<'a> {
         self.written.as_ref().is_none_or(|written| written.fields.len() <= MOST_FIELDS_EDITED)
     }
 
-    /// The fix that gives the file the text `after`, if Claude Code would still load that.
+    /// The fix that gives the file the text `after`, unless that loses any of the author's words.
     pub fn rewrite(&self, title: impl Into<String>, safety: Safety, after: String) -> Option<Fix> {
+        self.replace("", title, safety, after)
+    }
+
+    /// The same, for a fix whose very purpose is to replace the words `replaced`.
+    pub fn replace(
+        &self,
+        replaced: &str,
+        title: impl Into<String>,
+        safety: Safety,
+        after: String,
+    ) -> Option<Fix> {
         let is_loadable = after.len() as u64 <= crate::base::limits::SKILL_FILE_BYTES;
-        let after = Some(after).filter(|after| is_loadable && after != self.text)?;
-        let action = Action::Edit(self.found.skill.change_to(after).ok()?.into());
-        Some(Fix { title: title.into(), safety, action })
+        self.found.skill.ensure_editable().ok().filter(|()| is_loadable && after != self.text)?;
+        let patch =
+            Some(Patch::to(&self.found.skill, &after)).filter(|it| it.keeps_words(replaced))?;
+        Some(Fix { title: title.into(), safety, action: Action::Edit(patch) })
     }
 
     /// The fix that sets one field, unless that would replace more than its one line.
@@ -111,6 +123,7 @@ impl<'a> Subject<'a> {
         let after = self.is_editable().then(set)??;
         let lines = self.text.lines().count() + usize::from(field.is_none());
         let is_kept = after.lines().count() == lines && after.ends_with(self.found.skill.body());
-        self.rewrite(format!("set `{key}` to {value}"), safety, is_kept.then_some(after)?)
+        let old = field.map_or("", |field| &self.text[field.value.clone()]);
+        self.replace(old, format!("set `{key}` to {value}"), safety, is_kept.then_some(after)?)
     }
 }

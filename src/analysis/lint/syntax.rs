@@ -77,10 +77,13 @@ pub(super) fn check_leniency(subject: &Subject, written: &Written) -> Vec<Diagno
     if let Some(field) = written.fields.iter().rev().find(|field| !seen.insert(&field.key)) {
         let key = clipped(&field.key);
         let message = format!("`{key}` is set again below and the last one counts, {loss}");
-        let after = crate::base::text::spliced(subject.text, field.lines.clone(), "");
+        let lines = subject.text[field.lines.clone()].split_inclusive('\n');
+        let comment: String = lines.flat_map(|line| ["# ", line]).collect();
+        let after = crate::base::text::spliced(subject.text, field.lines.clone(), &comment);
         let is_same =
             subject.is_editable() && reads_alike(subject.read, &Frontmatter::read(&after));
-        let fix = subject.rewrite(format!("remove the earlier `{key}`"), Safety::Unsafe, after);
+        let fix =
+            subject.rewrite(format!("make the earlier `{key}` a comment"), Safety::Unsafe, after);
         let found = subject.at(&LENIENT_YAML, field.key_range.clone(), message, "keep one of them");
         return vec![found.fixed_by(fix.filter(|_| is_same))];
     }

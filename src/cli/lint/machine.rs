@@ -41,11 +41,6 @@ pub fn json<'a>(library: &'a Library, all: &'a [Diagnostic]) -> Vec<Finding<'a>>
     findings.collect()
 }
 
-/// `text` as one line. [`Output`] keeps CI runners from obeying it.
-pub fn inert(text: &str) -> String {
-    one_line(text)
-}
-
 /// The path from the repository's root, which is how a code host knows the file.
 fn in_repository<'p>(library: &Library, path: &'p Path) -> &'p Path {
     let environment = &library.scan.environment;

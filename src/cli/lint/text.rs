@@ -60,7 +60,7 @@ pub fn report(
 
 fn fix_of(library: &Library, found: &Diagnostic) -> Option<Safety> {
     let safety = found.fix.as_ref()?.safety;
-    lint::off_limits(library, found.entry?).is_none().then_some(safety)
+    crate::ops::off_limits(library, &library.entries[found.entry?]).is_none().then_some(safety)
 }
 
 fn flag(safety: Safety) -> &'static str {

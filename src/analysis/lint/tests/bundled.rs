@@ -60,18 +60,21 @@ fn places(files: &[(&str, &str)], body: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_move_is_undone_and_refused_once_its_place_is_taken() {
-    let root = tempfile::tempdir().unwrap();
-    let (from, to) = (root.path().join("a.md"), root.path().join("a/SKILL.md"));
-    fs::write(&from, "mine").unwrap();
-    let action = Action::Move { from: from.clone(), to: to.clone() };
-    let fix = Fix { title: "move".into(), safety: Safety::Unsafe, action };
-    fix.save().unwrap();
-    fix.reversed().save().unwrap();
-    assert!(from.exists() && !root.path().join("a").exists());
-    crate::base::disk::Change::new(&to, None, "theirs".into()).save().unwrap();
-    assert!(fix.save().is_err());
-    assert_eq!([from, to].map(|path| fs::read_to_string(path).unwrap()), ["mine", "theirs"]);
+fn a_path_is_fixed_whole_or_not_at_all() {
+    let bench = Bench::new(&[("scripts/a.py", ""), ("scripts/my_b.py", ""), ("scripts/_c.py", "")]);
+    for (body, fixed) in [
+        (r"Run .\scripts\a.py", Some("Run ./scripts/a.py")),
+        (r"Run .\scripts/a.py", Some("Run ./scripts/a.py")),
+        (r"`${CLAUDE_SKILL_DIR}\scripts\a.py`", Some("`${CLAUDE_SKILL_DIR}/scripts/a.py`")),
+        (r"scripts\a.py scripts\a.py", Some("scripts/a.py scripts/a.py")),
+        (r#""scripts\\a.py""#, Some(r#""scripts/a.py""#)),
+        (r"Run scripts\my\_b.py", None),
+        (r"Run C:\My scripts\a.py", None),
+        (r"printf scripts/a.py\nscripts/a.py", None),
+    ] {
+        let expected = with_body(fixed.unwrap_or(body));
+        assert_eq!(bench.fixed(&with_body(body), Safety::Unsafe), expected);
+    }
 }
 
 #[test]
@@ -141,9 +144,7 @@ fn a_secret_is_found_and_never_shown() {
     let text = described(&format!("Use #1 with {token}")) + &format!("Run !`curl -H {token}`.");
     let found = bench.check(&text);
     assert_eq!(found.iter().filter(|found| found.rule.name == "bundled-secret").count(), 3);
-    let shown = found.iter().map(|found| {
-        format!("{} {:?} {:?}", found.message, found.excerpt, found.fix.as_ref().map(Fix::diff))
-    });
+    let shown = found.iter().map(|found| format!("{} {:?}", found.message, found.excerpt));
     let shown = shown.collect::<String>() + &format!("{:?}", capabilities(&bench.with(&text), 0));
     assert!(!shown.contains(&token[4..12]), "{shown}");
     let script = "password = 'k7Qp2xW9vB4nR8sL'\ntoken = read_token_from_file_v2()";

@@ -182,3 +182,45 @@ fn warnings_and_hints_tell_faults_from_look_alikes() {
         assert_eq!(bench.rules(&text), rules, "{text:.200}");
     }
 }
+
+#[test]
+fn a_list_with_the_wrong_punctuation_is_an_error_and_its_fix_gives_the_items() {
+    let bench = Bench::new(&[]);
+    let file = |field: &str| described(&format!("Text\n{field}"));
+    for (field, fixed) in [
+        ("paths: src/**，lib/**", "paths: src/**, lib/**"),
+        ("paths: 文档/**、草稿/*.md", "paths: 文档/**, 草稿/*.md"),
+        ("paths: src/*.{ts，tsx}", "paths: [\"src/*.{ts,tsx}\"]"),
+        ("paths: [“*.md”，“*.rs”]", "paths: [\"*.md\", \"*.rs\"]"),
+        ("paths:\n  - ‘*.md’ # why\n  - a", "paths:\n  - \"*.md\" # why\n  - a"),
+        ("paths: “a/**”, “b/**”", "paths: [\"a/**\", \"b/**\"]"),
+        ("paths: 【a/**，b/**】", "paths: [\"a/**\", \"b/**\"]"),
+        ("allowed-tools: Read，Bash（git *）", "allowed-tools: Read, Bash(git *)"),
+        ("disallowed-tools: [“Write”]", "disallowed-tools: [\"Write\"]"),
+        ("arguments: 标题，作者", "arguments: 标题 作者"),
+    ] {
+        assert_eq!(bench.errors(&file(field)), ["list-punctuation"], "{field}");
+        assert_eq!(bench.fixed(&file(field), Safety::Unsafe), file(fixed));
+    }
+    for field in [
+        "paths: 会议，纪要/**",
+        "paths: 【草稿】/**, 报告（终稿）.md, it’s/**",
+        "allowed-tools: Bash(echo “好”，（是）)",
+    ] {
+        assert_eq!(bench.errors(&file(field)), [""; 0], "{field}");
+    }
+}
+
+#[test]
+fn a_comment_and_a_repeated_field_keep_their_words() {
+    let bench = Bench::new(&[]);
+    for (lines, fixed) in [
+        ("# --- run with --force ---", "# === run with --force ==="),
+        ("#----notes----", "#====notes===="),
+        ("# see a---b", "# see a---b"),
+        ("license: MIT\nlicense: ISC", "# license: MIT\nlicense: ISC"),
+    ] {
+        let text = |lines| file(&format!("name: demo\n{lines}\ndescription: Text"));
+        assert_eq!(bench.fixed(&text(lines), Safety::Unsafe), text(fixed));
+    }
+}

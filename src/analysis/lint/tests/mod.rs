@@ -52,7 +52,7 @@ impl Bench {
     fn fixed(&self, text: &str, most: Safety) -> String {
         match plan(&self.with(text), &Options::default(), most).first().map(|(_, fix)| &fix.action)
         {
-            Some(Action::Edit(change)) => change.after.clone().unwrap(),
+            Some(Action::Edit(patch)) => patch.applied(),
             _ => text.to_owned(),
         }
     }

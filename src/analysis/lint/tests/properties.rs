@@ -8,7 +8,9 @@ use super::*;
 use crate::base::text::lines_at;
 use crate::skill::{Frontmatter, Reading};
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 18] = [
+    "paths",
+    "# note",
     "description",
     "description",
     "description",
@@ -26,11 +28,11 @@ const KEYS: [&str; 16] = [
     "source",
     "Use when",
 ];
-const WORDS: [&str; 44] = [
+const WORDS: [&str; 48] = [
     "alpha", "beta ", " gamma", "中文", "😀", "true", "1.10", " ", ": ", ":", "：", " #", " # ",
     "#", "\"", "'", "\\", "\\n", "---", "-", "- ", "[", "]", "{", "}", "!", "&", "*", "|", ">",
     ",", "`", "\n", "\n  ", "\n\t", "\n  - ", "\n\n", "\u{3000}", "\u{200b}", "\u{feff}",
-    "C:\\new", "\r", "...", "<b>",
+    "C:\\new", "\r", "...", "<b>", " --force", "，", "“", "”",
 ];
 const BODY_WORDS: [&str; 30] = [
     "text",
@@ -91,8 +93,8 @@ fn is_read(text: &str) -> bool {
 }
 
 /// The author's words, which no fix may drop.
-fn words(text: &str) -> [usize; 5] {
-    ["alpha", "beta", "gamma", "中", "Body"].map(|word| text.matches(word).count())
+fn words(text: &str) -> [usize; 6] {
+    ["alpha", "beta", "gamma", "中", "Body", " --force"].map(|word| text.matches(word).count())
 }
 
 fn config() -> Config {
@@ -119,10 +121,11 @@ fn fixes_converge_and_never_make_a_file_worse() {
                 let (was, is) = (bench.listed(&text), bench.listed(&fixed));
                 prop_assert!(!is_described || was.trim() == is.trim(), "{:?}", fixed);
             }
-            // Only an unsafe fix replaces a name, or removes the earlier of two equal keys.
+            // Only an unsafe fix replaces a value, and only that of a name or a switch.
             let may_remove = most == Safety::Unsafe
-                && (text.to_lowercase().contains("name")
-                    || KEYS.iter().any(|key| text.to_lowercase().matches(key.trim()).count() > 1));
+                && ["name", "user-invo", "disable-", "context"]
+                    .iter()
+                    .any(|key| text.to_lowercase().contains(key));
             prop_assert!(may_remove || words(&fixed) == words(&text), "{:?}", fixed);
             let description = |text: &str| Frontmatter::read(text).description();
             let was_whole = is_read(&text) && !bench.errors(&text).contains(&"cut-at-dashes");
@@ -145,5 +148,27 @@ fn a_sentence_typed_without_quotes_reaches_claude_whole_once_fixed() {
         let text = described(&sentence);
         prop_assert_eq!(bench.errors(&text).is_empty(), bench.listed(&text) == sentence);
         prop_assert_eq!(bench.listed(&bench.fixed(&text, Safety::Unsafe)), sentence);
+    });
+}
+
+#[test]
+fn a_patch_gives_the_text_that_it_was_made_for() {
+    const PARTS: [&str; 6] = ["a", "中", "丰", "\n", "\r\n", "line\n"];
+    proptest!(config(), |(before in joined(&PARTS, 12), after in joined(&PARTS, 12))| {
+        let base = Arc::new(crate::skill::Skill::from_text("a".as_ref(), before));
+        prop_assert_eq!(Patch::to(&base, &after).applied(), after);
+    });
+}
+
+#[test]
+fn a_path_never_ends_with_both_kinds_of_slash() {
+    let bench = Bench::new(&[("scripts/a.py", ""), ("scripts/sub/a.py", "")]);
+    let starts = select(&["", r".\", r"..\", r"{baseDir}\", r"C:\", r"C:\My ", r"%DIR%\"][..]);
+    let ends = select(&["a.py", r"sub\a.py", r"my\_a.py", r"新\a.py", r"my dir\a.py", "b.py"][..]);
+    let wraps = select(&["", "`", "\""][..]);
+    proptest!(config(), |(start in starts, end in ends, wrap in wraps)| {
+        let text = with_body(&format!(r"Run {wrap}{start}scripts\{end}{wrap} now"));
+        let fixed = bench.fixed(&text, Safety::Unsafe);
+        prop_assert!(fixed == text || fixed == text.replace('\\', "/"), "{}", fixed);
     });
 }
