@@ -5,8 +5,6 @@ use std::fs;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::app::App;
-use super::dialog::Dialog;
 use crate::agent::claude::{Assumptions, Environment, Library, Source};
 use crate::skill::Extent;
 
@@ -59,32 +57,6 @@ impl Demo {
     pub fn library(&self, assumptions: Assumptions) -> Result<Library> {
         let source = Source { extent: Extent::Head, ..Source::default() };
         Library::load(Environment::sandboxed(self.folder.path()), source, assumptions)
-    }
-}
-
-impl App {
-    /// `bare` is the user's own library, if the examples stand in because it is empty.
-    pub fn start_demo(&mut self, bare: Option<Library>) {
-        self.is_demo = true;
-        let Some(library) = bare else { return };
-        let scan = &library.scan;
-        let places = scan.places.iter().map(|it| format!("\n  {}", scan.environment.shorten(it)));
-        let text = format!(
-            "Looked in:{}\n\nHere are some examples instead. They are a scratch copy: change \
-             anything, and it is gone when you quit.",
-            places.collect::<String>()
-        );
-        let dialog = Dialog::new("No skills are installed").saying(text);
-        self.dialog = Some(dialog.choice('e', "Explore the examples", "", |_, _| {}).choice(
-            'n',
-            "Create a real skill of my own",
-            "",
-            |app, _| {
-                app.is_demo = false;
-                app.open_library(library);
-                app.ask_for_new_skill();
-            },
-        ));
     }
 }
 

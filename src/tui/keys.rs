@@ -2,6 +2,8 @@
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
+use super::views::View;
+
 /// Where a key applies. Several hold at once, and the most particular wins.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Context {
@@ -9,7 +11,7 @@ pub enum Context {
     Skill,
     Tested,
     List,
-    Reader,
+    Preview,
     Found,
     Prompt,
     Filter,
@@ -59,10 +61,7 @@ pub enum Action {
     Copy,
     Model,
     IgnoreBudget,
-    Skills,
-    Budget,
-    Overlap,
-    History,
+    Show(View),
     Reload,
     Help,
     Quit,
@@ -117,10 +116,10 @@ pub const SECTIONS: &[Section] = {
         key(&["G", "End"], Last, "", "Go to the end"),
         key(&["Tab", "Shift-Tab"], SwitchPane, "", "Change pane"),
         key(&["Esc", "Backspace"], Back, "", "Back out: search, file, pane, filter, prompt"),
-        key(&["1"], Skills, "", "The skills"),
-        key(&["2"], Budget, "", "The listing's budget, and what would fit"),
-        key(&["3"], Overlap, "", "Skills that compete for the same prompts"),
-        key(&["4"], History, "", "Real uses, from Claude Code's transcripts"),
+        key(&["1"], Show(View::Skills), "", "The skills"),
+        key(&["2"], Show(View::Budget), "", "The listing's budget, and what would fit"),
+        key(&["3"], Show(View::Overlap), "", "Skills that compete for the same prompts"),
+        key(&["4"], Show(View::History), "", "Real uses, from Claude Code's transcripts"),
         key(&["m"], Model, "model", "Switch the model"),
         key(&["b"], IgnoreBudget, "no budget", "Ignore the budget, or apply it again"),
         key(&["n"], New, "new", "Create a skill"),
@@ -149,7 +148,7 @@ pub const SECTIONS: &[Section] = {
         key(&["r"], Raw, "", "Show the file raw, or rendered"),
         key(&["y"], Copy, "", "Copy the name, path, description or text"),
     ]},
-    Section { context: Context::Reader, title: "In the preview", bindings: &[
+    Section { context: Context::Preview, title: "In the preview", bindings: &[
         key(&["Enter"], Open, "open", "Open the marked file, link or prompt; uncover a secret"),
         key(&["→", "l"], NextLink, "next link", "Mark the next link"),
         key(&["H"], PreviousLink, "", "Mark the previous link"),

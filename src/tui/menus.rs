@@ -1,102 +1,135 @@
-//! The small dialogs that write nothing: help, the model, and what to copy.
+//! The dialogs that belong to no one pane.
 
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use ratatui::text::Span;
+use super::command::{Command, Tone};
+use super::context::AppContext;
+use super::dialog::{Dialog, DialogBody, Typing};
+use super::keys::{Binding, Context, SECTIONS};
+use super::preview::PreviewPane;
+use super::widgets::{LEGEND, compact};
+use super::writes::Write;
+use crate::agent::claude::overrides::Target;
+use crate::agent::claude::{Library, release};
+use crate::analysis::lint::{Fix, Safety};
+use crate::base::text::counted;
+use crate::render::{cut, to_plain};
 
-use super::app::{App, Tone};
-use super::dialog::{Dialog, Typing};
-use super::keys::SECTIONS;
-use super::message::Effect;
-use super::view::LEGEND;
-use super::widgets::{compact, left};
-use crate::agent::claude::{Assumptions, release};
-use crate::analysis::tester::Tester;
-use crate::base::text::thousands;
-use crate::render::cut;
+/// The keys of `contexts` come first.
+pub fn help(contexts: &[Context]) -> Dialog<Command> {
+    let mut sections: Vec<_> = SECTIONS.iter().collect();
+    sections.sort_by_key(|section| !contexts.contains(&section.context));
+    let row = |binding: &Binding| (binding.keys.join(" "), binding.help);
+    let keys = sections.iter().map(|it| (it.title, it.bindings.iter().map(row).collect()));
+    let legend = LEGEND.iter().map(|&(sign, meaning)| (sign.to_owned(), meaning)).collect();
+    let tables = keys.chain([("Signs in the list", legend)]).collect();
+    Dialog::new("Keys").showing(DialogBody::Tables(tables))
+}
 
-impl App {
-    /// The keys that work here come first.
-    pub fn show_help(&mut self) {
-        let contexts = self.contexts();
-        let mut sections: Vec<_> = SECTIONS.iter().collect();
-        sections.sort_by_key(|section| !contexts.contains(&section.context));
-        self.dialog = Some(Dialog::new("Keys").showing(move |pen| {
-            let column = (pen.width / 3).min(19);
-            let rows = |bindings: &[super::keys::Binding]| -> Vec<_> {
-                bindings.iter().map(|binding| (binding.keys.join(" "), binding.help)).collect()
-            };
-            let legend = LEGEND.iter().map(|&(sign, meaning)| (sign.to_owned(), meaning)).collect();
-            let sections = sections.iter().map(|section| (section.title, rows(section.bindings)));
-            for (title, rows) in sections.chain([("Signs in the list", legend)]) {
-                pen.heading(title, "");
-                for (keys, help) in rows {
-                    pen.hang(Span::styled(left(&keys, column), pen.theme.key), [help.into()]);
-                }
-            }
-        }));
-    }
-
-    fn assume(&mut self, change: impl FnOnce(&mut Assumptions)) {
-        self.known.listing_cost = None;
-        self.list.follows_best = self.trial.is_some() && self.list.cursor.selected == 0;
-        self.adopt(Tester::new(Arc::new(self.library().assuming(change))));
-    }
-
-    pub fn toggle_budget(&mut self) {
-        self.assume(|assumed| assumed.ignore_budget ^= true);
-        let note = match self.library().assumptions.ignore_budget {
-            true => "Ignoring the budget: every description counts, whether or not Claude gets it",
-            false => "Applying the budget, as Claude Code does",
-        };
-        self.tell(Tone::Plain, note);
-    }
-
-    pub fn ask_for_model(&mut self) {
-        let switch = |app: &mut Self, name: &str| {
-            app.assume(|assumed| assumed.model = Some(name.to_owned()));
-            let library = app.library();
-            let (window, budget) =
-                (thousands(library.model.window), thousands(library.listing.budget));
-            let note = format!("{}: a window of {window}, a budget of {budget}", library.model.id);
-            app.tell(Tone::Plain, note);
-        };
-        let (scan, current) = (&self.library().scan, &self.library().model.id);
-        let own = scan.settings.model(&scan.environment, None).id;
-        let others =
-            release::MODELS.iter().map(|&name| name.to_owned()).filter(|name| *name != own);
-        let mut dialog = Dialog::new("Count for which model?").typing(Typing::Filters);
-        for name in [own.clone()].into_iter().chain(others) {
-            let window = compact(scan.settings.model(&scan.environment, Some(&name)).window);
-            let whose = if name == own { " · Claude Code's" } else { "" };
-            dialog.selected = if name == *current { dialog.choices.len() } else { dialog.selected };
-            let note = format!("{window} window{whose}");
-            dialog = dialog.choice(None, name.clone(), note, move |app, _| switch(app, &name));
+pub fn model(library: &Library) -> Dialog<Command> {
+    let model = |name: Option<&str>| library.scan.settings.model(&library.scan.environment, name);
+    let own = model(None).id;
+    let others = release::MODELS.iter().copied().filter(|name| *name != own);
+    let mut dialog = Dialog::new("Count for which model?").typing(Typing::Filters);
+    for name in [&*own].into_iter().chain(others) {
+        if name == library.model.id {
+            dialog.selected = dialog.choices.len();
         }
-        self.dialog = Some(dialog.choice(None, "", "another model", switch));
+        let whose = if name == own { " · Claude Code's" } else { "" };
+        let note = format!("{} window{whose}", compact(model(Some(name)).window));
+        dialog = dialog.choice(None, name, note, Command::SetModel(Some(name.into())));
     }
+    dialog.choice(None, "", "another model", Command::SetModel(None))
+}
 
-    pub fn ask_what_to_copy(&mut self) {
-        let (Some(entry), Some(path)) = (self.entry(), self.open_file()) else { return };
-        let shown = || self.reader.sheet.lines().cloned().collect::<Vec<_>>();
-        let text = match &self.reader.sheet.body {
-            Some(body) => body.text.to_string(),
-            None => crate::render::to_plain(&shown()),
-        };
-        let parts = [
-            ('y', "name", entry.name.clone()),
-            ('p', "path", path.to_string_lossy().into_owned()),
-            ('d', "description", entry.summary.clone()),
-            ('t', "text of the preview", text),
-        ];
-        self.dialog =
-            Some(parts.into_iter().fold(Dialog::new("Copy"), |dialog, (key, what, text)| {
-                dialog.choice(key, what, cut(&text, 80), move |app, _| {
-                    // It may be pasted into a terminal, so it is as harmless as on the screen.
-                    app.effects
-                        .push(Effect::Copy(crate::base::text::printable(&text).into_owned()));
-                    app.tell(Tone::Done, format!("Sent the {what} to the clipboard"));
-                })
-            }));
+pub fn copy(cx: AppContext, preview: &PreviewPane) -> Option<Dialog<Command>> {
+    let (entry, path) = (cx.entry()?, preview.file(cx.entry())?);
+    let text = match &preview.content.body {
+        Some(body) => body.text.to_string(),
+        None => to_plain(&preview.content.head),
+    };
+    let parts = [
+        ('y', "name", entry.name.clone()),
+        ('p', "path", path.to_string_lossy().into_owned()),
+        ('d', "description", entry.summary.clone()),
+        ('t', "text of the preview", text),
+    ];
+    Some(parts.into_iter().fold(Dialog::new("Copy"), |dialog, (key, what, text)| {
+        dialog.choice(key, what, cut(&text, 80), Command::Copy { what, text })
+    }))
+}
+
+pub fn new_skill(cx: AppContext) -> Dialog<Command> {
+    let scan = &cx.library().scan;
+    let environment = &scan.environment;
+    let project = environment.repository.as_ref().unwrap_or(&environment.cwd);
+    let mut folders = vec![
+        ("personal", environment.config.join("skills")),
+        ("project", project.join(".claude").join("skills")),
+    ];
+    folders.dedup_by(|a, b| a.1 == b.1);
+    if let Some(path) = scan.source.paths.first() {
+        let beside =
+            cx.entry().filter(|it| it.owns_folder()).and_then(|it| it.skill.folder().parent());
+        folders = vec![("here", beside.map_or_else(|| environment.cwd.join(path), PathBuf::from))];
     }
+    let warning = if cx.is_demo { " In the demo it is gone when you quit." } else { "" };
+    let dialog = Dialog::new("New skill")
+        .saying(format!("Its name, in lower-case letters, digits and hyphens.{warning}"))
+        .typing(Typing::Answers);
+    folders.into_iter().fold(dialog, |dialog, (label, folder)| {
+        dialog.choice(None, label, environment.shorten(&folder), Command::Create(folder))
+    })
+}
+
+pub fn confirm_fix(cx: AppContext, fix: Fix) -> Dialog<Command> {
+    let guess = (fix.safety == Safety::Unsafe).then_some("this fix guesses at what was meant");
+    let warnings = guess
+        .into_iter()
+        .chain(cx.entry().and_then(|it| it.edit_caveat()))
+        .map(Into::into)
+        .collect();
+    Dialog::new(format!("Fix: {}", fix.title))
+        .showing(DialogBody::Diff {
+            file: cx.analysis.shorten(fix.path()),
+            warnings,
+            diff: fix.diff(),
+        })
+        .choice('y', "Make this change", "", Command::Write(Write::Fix(fix)))
+        .dismiss('n', "Leave it")
+}
+
+pub fn switch_off_unused(cx: AppContext) -> Option<Command> {
+    let library = cx.library();
+    let mut unused = cx.analysis.history.as_ref()?.unused(library);
+    unused.retain(|it| library.entries[it.entry].plugin().is_none());
+    if unused.is_empty() {
+        return Some(Command::Tell(Tone::Plain, "No skill that can be switched is unused".into()));
+    }
+    let skills: Vec<_> = unused.iter().map(|it| it.entry).collect();
+    let names: Vec<_> = skills.iter().map(|&it| &*library.entries[it].name).collect();
+    let saving = counted(unused.iter().map(|it| it.tier1).sum(), "token");
+    let switch_off = |target| Command::Write(Write::SwitchOff { skills: skills.clone(), target });
+    let dialog = Dialog::new(format!("Switch off {}?", counted(skills.len(), "unused skill")))
+        .saying(format!("That saves {saving} on every request.\n\n{}", names.join(", ")))
+        .choice('p', "In this project", "", switch_off(Target::Project))
+        .choice('u', "In every project", "", switch_off(Target::User));
+    Some(dialog.dismiss('n', "No").into())
+}
+
+/// Says why the examples show: `empty` is the user's own library.
+pub fn no_skills(empty: Library) -> Dialog<Command> {
+    let scan = &empty.scan;
+    let places = scan.places.iter().map(|it| format!("\n  {}", scan.environment.shorten(it)));
+    let text = format!(
+        "Looked in:{}\n\nHere are some examples instead. They are a scratch copy: change \
+         anything, and it is gone when you quit.",
+        places.collect::<String>()
+    );
+    Dialog::new("No skills are installed").saying(text).dismiss('e', "Explore the examples").choice(
+        'n',
+        "Create a real skill of my own",
+        "",
+        Command::LeaveDemo(Box::new(empty)),
+    )
 }

@@ -1,40 +1,30 @@
 //! The full-screen front end.
 //!
-//! [`app::App::update`] turns a message into effects and does no I/O. `work` runs the effects that
-//! take time, `sheets` writes what the preview shows, and `view` draws the state.
+//! Each pane has a folder with its state, its update and its view. `app` routes messages between
+//! them without I/O, `worker` answers what takes time, and `runtime` connects both to the world.
 
+mod analysis;
 mod app;
-mod changes;
-mod cursor;
+mod bars;
+mod command;
+mod context;
 mod demo;
 mod dialog;
-mod dispatch;
-mod editing;
 mod editor;
-mod event_loop;
-mod input;
-mod jobs;
 mod keys;
+mod layout;
 mod list;
-mod live;
 mod menus;
-mod message;
-mod mouse;
-mod navigation;
-mod problems;
-mod reader;
-mod sheet;
-mod sheets;
-mod signals;
-mod terminal;
+mod pages;
+mod preview;
+mod prompt;
+mod runtime;
 #[cfg(test)]
 mod tests;
-mod trial;
-mod uses;
-mod view;
-mod watch;
+mod views;
 mod widgets;
-mod work;
+mod worker;
+mod writes;
 
 use anyhow::Result;
 
@@ -56,9 +46,6 @@ pub struct Launch {
 
 /// Runs until the user quits, and returns the exit status.
 pub fn run(Launch { source, assumptions, demo, config, theme }: Launch) -> Result<u8> {
-    // The allocator would give each worker huge pages of its own, and so double the memory in use.
-    #[cfg(target_os = "linux")]
-    nix::sys::prctl::set_thp_disable(true).ok();
     // Bodies are most of the bytes. Workers read each when they need it, and let it go.
     let source = Source { extent: Extent::Head, ..source };
     let load = || Library::load(Environment::of_this_process()?, source, assumptions.clone());
@@ -69,11 +56,9 @@ pub fn run(Launch { source, assumptions, demo, config, theme }: Launch) -> Resul
         bare => {
             let demo = Demo::unpack()?;
             let mut app = App::new(demo.library(assumptions)?, theme, &config);
-            app.start_demo(bare);
+            (app.is_demo, app.dialog) = (true, bare.map(menus::no_skills));
             (app, Some(demo))
         }
     };
-    terminal::restore_on_panic();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(event_loop::run(app, config.mouse))
+    runtime::run(app, config.mouse)
 }

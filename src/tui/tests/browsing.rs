@@ -93,9 +93,9 @@ fn secrets_stay_covered_until_asked_for() {
 #[test]
 fn a_change_on_disk_keeps_the_selection_and_the_scroll() {
     let mut session = Session::new();
-    let top = session.keys("jjjjJJ").app.reader.top;
+    let top = session.keys("jjjjJJ").app.preview.top;
     session.write("aaa/SKILL.md", "---\ndescription: \"broken\nx: [\n---\n").shows("Skills 10");
-    assert_eq!((session.chosen(), session.app.reader.top, top > 0), ("pdf", top, true));
+    assert_eq!((session.chosen(), session.app.preview.top, top > 0), ("pdf", top, true));
     session.keys("g").shows("misread").shows("the frontmatter breaks on line");
 }
 
@@ -114,7 +114,7 @@ fn the_mouse_selects_and_scrolls() {
 #[test]
 fn a_late_answer_is_dropped() {
     let mut session = Session::new();
-    let late = session.app.update(Message::Terminal(Event::Key(KeyCode::Down.into())));
+    let late = app::update(&mut session.app, Message::Terminal(Event::Key(KeyCode::Down.into())));
     let before = session.keys("j").screen();
     for effect in late {
         if let Effect::Work(job) = effect {

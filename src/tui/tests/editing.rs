@@ -138,7 +138,7 @@ fn problems_show_while_typing() {
 fn the_examples_have_no_error_or_warning() {
     let session = Session::new();
     let problems =
-        session.app.known.facts.iter().flat_map(|facts| facts.problems.as_deref().unwrap());
+        session.app.analysis.facts.iter().flat_map(|facts| facts.problems.as_deref().unwrap());
     let serious: Vec<_> =
         problems.filter(|it| it.severity() != crate::analysis::lint::Severity::Hint).collect();
     assert!(serious.is_empty(), "{serious:#?}");
@@ -157,6 +157,6 @@ fn a_long_body_is_shown_counted_linted_and_kept_by_a_save() {
         .shows("end")
         .keys("<Esc>[")
         .shows("gone.md");
-    assert!(session.app.known.facts[0].tokens.unwrap().1 > 4_000);
+    assert!(session.app.analysis.facts[0].tokens.unwrap().1 > 4_000);
     assert_eq!(session.keys("ier<Ctrl-S>").read("a/SKILL.md"), text.replace("Old", "Older"));
 }

@@ -14,11 +14,9 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, Mouse
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 
-use super::app::App;
+use super::app::{self, App, Effect, Job, Message};
 use super::demo::Demo;
-use super::message::{Effect, Message};
-use super::view;
-use super::work::{Job, Reply};
+use super::worker::{Reply, serve};
 use crate::config::Config;
 use crate::render::{Theme, width};
 
@@ -58,25 +56,25 @@ impl Session {
 
     /// Runs every job that follows from `message`, and draws.
     fn send(&mut self, message: Message) -> &mut Self {
-        let mut effects = VecDeque::from(self.app.update(message));
+        let mut effects = VecDeque::from(app::update(&mut self.app, message));
         while let Some(effect) = effects.pop_front() {
             match effect {
                 Effect::Work(job) => effects.extend(self.run(job)),
+                Effect::Cancel(_) => {}
                 other => self.effects.push(other),
             }
         }
-        self.terminal.draw(|frame| view::draw(&self.app, frame)).unwrap();
+        self.terminal.draw(|frame| app::draw(&self.app, frame)).unwrap();
         self
     }
 
-    fn run(&mut self, Job { lane, generation, run }: Job) -> Vec<Effect> {
-        let answers = Mutex::new(Vec::new());
-        let deliver = |answer| answers.lock().unwrap().push(answer);
-        run(&Reply { deliver: &deliver, cancelled: &AtomicBool::new(false) });
-        let answers = answers.into_inner().unwrap().into_iter();
-        answers
-            .flat_map(|answer| self.app.update(Message::Answer { lane, generation, answer }))
-            .collect()
+    fn run(&mut self, Job { generation, request }: Job) -> Vec<Effect> {
+        let (lane, responses) = (request.lane(), Mutex::new(Vec::new()));
+        let deliver = |response| responses.lock().unwrap().push(Box::new(response));
+        serve(*request, &Reply { deliver: &deliver, cancelled: &AtomicBool::new(false) });
+        let responses = responses.into_inner().unwrap().into_iter();
+        let messages = responses.map(|response| Message::Response { lane, generation, response });
+        messages.flat_map(|message| app::update(&mut self.app, message)).collect()
     }
 
     fn event(&mut self, event: Event) -> &mut Self {
@@ -105,7 +103,7 @@ impl Session {
     }
 
     fn chosen(&self) -> &str {
-        &self.app.entry().unwrap().name
+        &self.app.context().entry().unwrap().name
     }
 
     /// Uses the mouse on the first cell of `text`.
@@ -132,7 +130,7 @@ impl Session {
 
     /// The screen without what depends on the scratch folder's name: any count of tier 2.
     fn snapshot(&mut self) -> String {
-        for facts in std::sync::Arc::make_mut(&mut self.app.known.facts) {
+        for facts in std::sync::Arc::make_mut(&mut self.app.analysis.facts) {
             facts.tokens = facts.tokens.map(|(first, _)| (first, 0));
         }
         self.keys("<F9>").screen()

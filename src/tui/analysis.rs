@@ -1,0 +1,156 @@
+//! The library, and what the workers have computed about it so far.
+
+use std::collections::HashMap;
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use crate::agent::claude::{Library, Remedy};
+use crate::analysis::cost::{ListingCost, Tier3};
+use crate::analysis::history::{Drift, History, Replay, SkillHistory};
+use crate::analysis::lint::{self, Capability, Diagnostic};
+use crate::analysis::tester::{Overlap, Tester};
+
+/// A skill's position in the library. It holds for one revision.
+pub type SkillId = usize;
+
+/// A finding without its fix, which is large, and is worked out afresh when it is asked for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    diagnostic: Diagnostic,
+    pub fix_title: Option<String>,
+}
+
+impl Problem {
+    pub fn new(mut diagnostic: Diagnostic) -> Self {
+        Self { fix_title: diagnostic.fix.take().map(|fix| fix.title), diagnostic }
+    }
+}
+
+impl Deref for Problem {
+    type Target = Diagnostic;
+
+    fn deref(&self) -> &Diagnostic {
+        &self.diagnostic
+    }
+}
+
+/// Whether a problem only repeats the skill's status.
+pub fn is_about_budget(problem: &Diagnostic) -> bool {
+    problem.rule.name == "dropped-for-budget"
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SkillFacts {
+    /// Tier 1 and tier 2.
+    pub tokens: Option<(usize, usize)>,
+    /// The worst first.
+    pub problems: Option<Arc<[Problem]>>,
+}
+
+/// What takes reading a skill's bundled files. The first worker to ask computes it.
+#[derive(Default)]
+struct BundleCache {
+    files: OnceLock<Arc<Tier3>>,
+    capabilities: OnceLock<Arc<[Capability]>>,
+}
+
+/// Cheap to clone, so a request to a worker carries a copy.
+#[derive(Clone)]
+pub struct Analysis {
+    pub library: Arc<Library>,
+    pub tester: Arc<Tester>,
+    /// Rises with each new library.
+    pub revision: u64,
+    /// By skill.
+    pub facts: Arc<Vec<SkillFacts>>,
+    pub listing_cost: Option<ListingCost>,
+    /// Computed by the first page that shows them.
+    pub remedies: Arc<OnceLock<Vec<Remedy>>>,
+    pub lint_options: Arc<lint::Options>,
+    /// The problems that belong to no one skill.
+    pub shared_problems: Arc<[Problem]>,
+    pub overlaps: Option<Arc<Vec<Overlap>>>,
+    pub history: Option<Arc<History>>,
+    pub replay: Option<Arc<(Replay, Option<Drift>)>>,
+    bundles: Arc<Mutex<HashMap<SkillId, Arc<BundleCache>>>>,
+}
+
+impl Analysis {
+    pub fn new(library: Library) -> Self {
+        let library = Arc::new(library);
+        Self {
+            tester: Arc::new(Tester::new(library.clone())),
+            revision: 0,
+            facts: Arc::new(vec![SkillFacts::default(); library.entries.len()]),
+            listing_cost: None,
+            remedies: Arc::default(),
+            lint_options: Arc::default(),
+            shared_problems: Arc::default(),
+            overlaps: None,
+            history: None,
+            replay: None,
+            bundles: Arc::default(),
+            library,
+        }
+    }
+
+    /// Takes the library of `next`, and returns each old skill's new id. The old facts stand
+    /// until the workers replace them, so that nothing flickers or moves.
+    pub fn advance(&mut self, next: Self) -> Vec<Option<SkillId>> {
+        let keys = next.library.entries.iter().map(|entry| (&entry.skill.path, &entry.name));
+        let ids: HashMap<_, SkillId> = keys.zip(0..).collect();
+        let old = self.library.entries.iter();
+        let moved: Vec<_> = old.map(|it| ids.get(&(&it.skill.path, &it.name)).copied()).collect();
+        let mut facts = vec![SkillFacts::default(); next.library.entries.len()];
+        for (new, known) in moved.iter().zip(self.facts.iter()) {
+            new.iter().for_each(|&new| facts[new] = known.clone());
+        }
+        (self.library, self.tester, self.facts) = (next.library, next.tester, Arc::new(facts));
+        (self.overlaps, self.remedies, self.bundles) = Default::default();
+        self.revision += 1;
+        moved
+    }
+
+    pub fn find(&self, path: &Path) -> Option<SkillId> {
+        self.library.entries.iter().position(|it| it.skill.path.as_os_str() == path.as_os_str())
+    }
+
+    pub fn problems_of(&self, skill: SkillId) -> &[Problem] {
+        self.facts[skill].problems.as_deref().unwrap_or_default()
+    }
+
+    pub fn uses_of(&self, skill: SkillId) -> Option<&SkillHistory> {
+        self.history.as_ref()?.of(&self.library.entries[skill].name)
+    }
+
+    fn bundle(&self, skill: SkillId) -> Arc<BundleCache> {
+        let mut bundles = self.bundles.lock().unwrap_or_else(PoisonError::into_inner);
+        bundles.entry(skill).or_default().clone()
+    }
+
+    /// For workers only: the first call reads the disk.
+    pub fn files(&self, skill: SkillId) -> Arc<Tier3> {
+        self.bundle(skill).files.get_or_init(|| Tier3::of(&self.library, skill).into()).clone()
+    }
+
+    /// For workers only: the first call reads the disk.
+    pub fn capabilities(&self, skill: SkillId) -> Arc<[Capability]> {
+        let read = || lint::capabilities(&self.library.with_body(skill), skill).into();
+        self.bundle(skill).capabilities.get_or_init(read).clone()
+    }
+
+    pub fn shorten(&self, path: &Path) -> String {
+        self.library.scan.environment.shorten(path)
+    }
+
+    /// An error's message, with the home folder in its paths as `~`.
+    pub fn describe(&self, error: &anyhow::Error) -> String {
+        let home = self.library.scan.environment.home.join("");
+        let text = format!(" {error:#}");
+        match home.parent() {
+            Some(_) => text.replace(&format!(" {}", home.display()), " ~/")[1..].to_owned(),
+            None => text[1..].to_owned(),
+        }
+    }
+}

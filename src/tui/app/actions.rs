@@ -1,0 +1,189 @@
+//! When each action of the key table is available, and which pane it goes to.
+
+use super::commands;
+use super::message::Effect;
+use super::navigation::{self, page, scroll, show_tab, step};
+use super::state::App;
+use crate::agent::claude::overrides;
+use crate::analysis::tester::suite::Case;
+use crate::tui::analysis::Problem;
+use crate::tui::command::{Command, Tone};
+use crate::tui::context::Focus;
+use crate::tui::keys::Action;
+use crate::tui::list::{ListEvent, sort_name};
+use crate::tui::preview::{Tab, Target};
+use crate::tui::views::View;
+use crate::tui::widgets::Input;
+use crate::tui::worker::{Lane, Request};
+use crate::tui::writes::Write;
+use crate::tui::{editor, menus, prompt};
+
+/// Whether an action would do anything now. Only then has it a key and a place in the footer.
+pub fn is_available(app: &App, action: Action) -> bool {
+    use Action::*;
+    let view = app.list.view;
+    let has_skill = app.list.selected.is_some() && view != View::Overlap;
+    let is_browsing = app.editor.is_none();
+    let has_prompt = !app.prompt.text().trim().is_empty();
+    match action {
+        Edit | EditExternally | Why | Override | OverrideForUser | Copy => has_skill,
+        Raw => has_skill && app.preview.content.body.is_some(),
+        ShouldTrigger | ShouldNotTrigger => has_skill && has_prompt,
+        Complete => is_browsing && completion(app).is_some(),
+        NextTab | PreviousTab => is_browsing && view.is_browser(),
+        Filter => view.lists_skills(),
+        Sort => view == View::Skills,
+        Open if app.dialog.is_some() => app.dialog.iter().any(|it| !it.offered().is_empty()),
+        Open if app.focus == Focus::Preview => app.preview.marked().is_some(),
+        NextLink | PreviousLink => !app.preview.content.hotspots.is_empty(),
+        NextFound | PreviousFound => !app.preview.search.text().is_empty(),
+        Undo => !app.undo_stack.is_empty(),
+        NextField | PreviousField | AddField | RemoveField => {
+            app.editor.as_ref().is_some_and(|editor| editor.yaml.is_none())
+        }
+        LiveRun => has_prompt || app.prompt.is_running_live(),
+        SwitchOffUnused => view == View::History && app.analysis.history.is_some(),
+        Fix => has_skill && fixable(app).is_some(),
+        _ => true,
+    }
+}
+
+pub fn perform(app: &mut App, action: Action) {
+    use Action::*;
+    match action {
+        Up => step(app, -1),
+        Down => step(app, 1),
+        PageUp => step(app, -page(app)),
+        PageDown => step(app, page(app)),
+        First => step(app, isize::MIN / 2),
+        Last => step(app, isize::MAX / 2),
+        ScrollUp => scroll(app, -(page(app) + 1) / 2),
+        ScrollDown => scroll(app, (page(app) + 1) / 2),
+        SwitchPane if app.focus == Focus::List => app.focus = Focus::Preview,
+        SwitchPane => app.focus = Focus::List,
+        NextTab => show_tab(app, app.preview.location.tab.step(1)),
+        PreviousTab => show_tab(app, app.preview.location.tab.step(-1)),
+        Open => navigation::open(app),
+        Back => navigation::back(app),
+        NextLink => app.preview.mark_next(1),
+        PreviousLink => app.preview.mark_next(-1),
+        NextFound => app.preview.next_match(1),
+        PreviousFound => app.preview.next_match(-1),
+        Raw => app.preview.toggle_raw(),
+        Filter => app.focus = Focus::Filter,
+        Search => (app.preview.search, app.focus) = (Input::default(), Focus::Search),
+        Sort => {
+            app.update_list(ListEvent::CycleSort);
+            let caveat =
+                if app.prompt.result.is_some() { ", once the prompt is cleared" } else { "" };
+            app.tell(Tone::Plain, format!("Sorted by {}{caveat}", sort_name(app.list.sort)));
+        }
+        Show(view) => app.update_list(ListEvent::Show(view)),
+        Prompt => focus_prompt(app),
+        Complete => app.prompt.set_text(&completion(app).unwrap_or_default()),
+        Why => {
+            show_tab(app, Tab::Why);
+            app.focus = if app.areas().is_split { Focus::List } else { Focus::Preview };
+        }
+        Edit => {
+            if let Some(entry) = app.context().entry() {
+                app.request(Request::ReadForEditing(entry.clone()));
+            }
+        }
+        EditExternally => {
+            let file = app.preview.file(app.context().entry()).map(Into::into);
+            app.effects.extend(file.map(Effect::Edit));
+        }
+        Fix => {
+            if let Some((skill, problem)) = app.list.selected.zip(fixable(app).cloned()) {
+                app.request(Request::FindFix(app.analysis.clone(), skill, problem));
+            }
+        }
+        Undo => {
+            if let Some(undo) = app.undo_stack.pop() {
+                app.request(Request::Undo(undo));
+            }
+        }
+        Reload => {
+            app.rereads += 1;
+            app.reload();
+            app.tell(Tone::Plain, "Reading everything again");
+        }
+        LiveRun if app.prompt.is_running_live() => {
+            app.prompt.cancel_live_run();
+            app.effects.extend(app.jobs.cancel(Lane::Live));
+            app.tell(Tone::Plain, "The live run is cancelled");
+        }
+        Suspend => app.effects.push(Effect::Suspend),
+        _ => {
+            if let Some(command) = command_for(app, action) {
+                commands::run(app, command);
+            }
+        }
+    }
+}
+
+fn command_for(app: &mut App, action: Action) -> Option<Command> {
+    use Action::*;
+    let cx = app.context();
+    let cycle = |target| Some(Command::Write(Write::CycleSwitch { skill: cx.selected?, target }));
+    match action {
+        ShouldTrigger | ShouldNotTrigger => {
+            let query = app.prompt.text().trim().to_owned();
+            let case = Case { query, should_trigger: action == ShouldTrigger };
+            Some(Command::Write(Write::AddTest { skill: cx.entry()?.found.clone(), case }))
+        }
+        Override => cycle(overrides::Target::Project),
+        OverrideForUser => cycle(overrides::Target::User),
+        SwitchOffUnused => menus::switch_off_unused(cx),
+        New => Some(menus::new_skill(cx).into()),
+        Copy => Some(menus::copy(cx, &app.preview)?.into()),
+        Model => Some(menus::model(cx.library()).into()),
+        IgnoreBudget => Some(Command::ToggleBudget),
+        LiveRun => Some(confirm_live_run(app)),
+        Quit => Some(editor::confirm_discard(app.editor.as_ref(), Command::Quit)),
+        _ => editor::update(app.editor.as_mut()?, action),
+    }
+}
+
+pub fn focus_prompt(app: &mut App) {
+    if app.editor.is_none() {
+        app.show_skills();
+    }
+    app.focus = Focus::Prompt;
+}
+
+/// The `/name` that Tab would complete the prompt to.
+fn completion(app: &App) -> Option<String> {
+    let holder = app.list.row()?.holder().filter(|_| app.prompt.is_completable())?;
+    Some(format!("/{} ", app.analysis.library.name_of(holder)))
+}
+
+/// The marked problem, or else the selected skill's first, that has a fix.
+fn fixable(app: &App) -> Option<&Problem> {
+    let marked = app.preview.marked().filter(|_| app.focus == Focus::Preview);
+    let problems = match marked.map(|hotspot| &hotspot.target) {
+        Some(Target::Problem(problem)) => std::slice::from_ref(&**problem),
+        _ => app.analysis.problems_of(app.list.selected?),
+    };
+    problems.iter().find(|problem| problem.fix_title.is_some())
+}
+
+/// While editing, the run is on the draft.
+fn confirm_live_run(app: &App) -> Command {
+    if app.is_demo {
+        return Command::Tell(
+            Tone::Failed,
+            "Live runs are for real skills, not for the demo".into(),
+        );
+    }
+    let (library, prompt) = (&app.analysis.library, app.prompt.text());
+    let editor = app.editor.as_ref();
+    match editor.and_then(|it| Some((app.analysis.find(&it.base.skill.path)?, it.draft().text()))) {
+        Some((skill, Ok(text))) => {
+            prompt::confirm_live_run(&library.with_draft(skill, text), prompt)
+        }
+        Some((_, Err(error))) => Command::Fail(error),
+        None => prompt::confirm_live_run(library, prompt),
+    }
+}

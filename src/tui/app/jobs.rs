@@ -1,0 +1,84 @@
+//! Decides what the workers should be doing. Each lane names what it depends on, and starts again
+//! when that has changed, so no action needs to remember what it made stale.
+
+use std::sync::Arc;
+
+use super::state::App;
+use crate::tui::pages::{DraftSubject, PreviewContext, Subject};
+use crate::tui::views::View;
+use crate::tui::worker::{Lane, Request};
+
+/// `width` is that of the preview's text.
+pub fn sync(app: &mut App, width: usize) {
+    let App { list, preview, prompt, editor, analysis, theme, jobs, effects, .. } = app;
+    let (analysis, revision) = (&*analysis, analysis.revision);
+
+    effects.extend(jobs.sync(Lane::Predict, (revision, prompt.text()), || {
+        let (analysis, theme) = (analysis.clone(), theme.clone());
+        Some(Request::Predict { analysis, theme, prompt: prompt.text().to_owned() })
+    }));
+
+    let subject = match editor {
+        Some(editor) => Subject::Draft(DraftSubject::new(editor, analysis)),
+        None => Subject::of_list(list, &preview.location, analysis),
+    };
+    let draft_version = editor.as_ref().map(|editor| editor.version);
+    let shown = preview.content.body.as_ref();
+    let inputs = (subject.identity(), width, revision, app.preview_version, draft_version);
+    effects.extend(jobs.sync(Lane::Render, inputs, || {
+        let cx = PreviewContext {
+            analysis: analysis.clone(),
+            library: analysis.library.clone(),
+            theme: theme.clone(),
+            width,
+            prompt: prompt.result.as_ref().map(|result| result.prompt.clone()),
+            shown: shown.cloned(),
+        };
+        Some(Request::Render(Box::new(subject), cx))
+    }));
+
+    effects.extend(jobs.sync(Lane::Highlight, shown.map(|file| file.fingerprint), || {
+        Some(Request::Highlight(shown.filter(|file| file.has_code())?.clone(), theme.clone()))
+    }));
+
+    effects.extend(jobs.sync(Lane::Draft, (revision, draft_version), || {
+        let editor = editor.as_mut()?;
+        let skill = analysis.find(&editor.base.skill.path)?;
+        if editor.tests.0 != revision {
+            editor.tests = (revision, Arc::default());
+        }
+        let (draft, tests) = (editor.draft(), editor.tests.1.clone());
+        Some(Request::TestDraft { analysis: analysis.clone(), skill, draft, tests })
+    }));
+
+    let browsed = list.selected.filter(|_| list.view == View::Files);
+    effects.extend(jobs.sync(Lane::Files, (revision, browsed), || {
+        Some(Request::ReadFiles(analysis.clone(), browsed?))
+    }));
+
+    effects.extend(
+        jobs.sync(Lane::Tokens, revision, || Some(Request::CountTokens(analysis.library.clone()))),
+    );
+
+    // The token counts are in plain view, so they get the processor first.
+    let is_counted = !jobs.is_pending(Lane::Tokens);
+    effects.extend(jobs.sync(Lane::Lint, (revision, is_counted), || {
+        is_counted.then(|| Request::Lint(analysis.clone(), app.lint_choices.clone()))
+    }));
+
+    let lacks_overlaps = list.view == View::Overlap && analysis.overlaps.is_none();
+    effects.extend(jobs.sync(Lane::Overlap, (revision, lacks_overlaps), || {
+        lacks_overlaps.then(|| Request::FindOverlaps(analysis.clone()))
+    }));
+
+    if app.reads_history || list.view == View::History {
+        effects.extend(jobs.sync(Lane::History, app.rereads, || {
+            Some(Request::ReadHistory(analysis.library.clone()))
+        }));
+    }
+
+    let history = analysis.history.as_ref().filter(|_| list.view == View::History);
+    effects.extend(jobs.sync(Lane::Replay, (revision, history.map(Arc::as_ptr)), || {
+        Some(Request::Replay(analysis.clone(), history?.clone()))
+    }));
+}

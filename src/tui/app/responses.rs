@@ -1,0 +1,166 @@
+//! Takes in what the workers answer.
+
+use std::sync::Arc;
+
+use super::commands;
+use super::message::Effect;
+use super::state::{App, PendingSkill};
+use crate::agent::claude::Found;
+use crate::config::Sort;
+use crate::skill::FILE_NAME;
+use crate::tui::analysis::Analysis;
+use crate::tui::command::{Command, Tone};
+use crate::tui::context::Focus;
+use crate::tui::list::ListEvent;
+use crate::tui::prompt::PromptResult;
+use crate::tui::views::View;
+use crate::tui::worker::{Request, Response};
+use crate::tui::writes::{Undo, Write};
+use crate::tui::{editor, menus};
+
+pub fn receive(app: &mut App, response: Response) {
+    match response {
+        Response::Scanned(Ok(scanned)) => scanned_library(app, scanned),
+        Response::Scanned(Err(error)) => {
+            app.pending_skill = None;
+            app.fail(&error);
+        }
+        Response::Predicted(result) => predicted(app, result),
+        Response::Rendered { preview, identity } => app.preview.show(preview, identity),
+        Response::Highlighted(file) => app.preview.content.body = Some(file),
+        Response::FilesRead(files) => app.update_list(ListEvent::FilesRead(files)),
+        Response::ReadForEditing(Ok(base)) => {
+            commands::run(app, Command::Edit { text: base.skill.text.clone(), base });
+        }
+        Response::ReadForEditing(Err(error)) => app.fail(&error),
+        Response::FixFound(Some(fix)) => app.dialog = Some(menus::confirm_fix(app.context(), fix)),
+        Response::FixFound(None) => {
+            app.tell(Tone::Plain, "The file has changed, and is being checked again")
+        }
+        Response::DraftTested(effect) => {
+            if let Some(editor) =
+                app.editor.as_mut().filter(|it| it.effect.as_ref() != Some(&effect))
+            {
+                editor.effect = Some(effect);
+                app.preview_version += 1;
+            }
+        }
+        Response::TokensCounted { tiers, listing } => {
+            for (facts, tokens) in Arc::make_mut(&mut app.analysis.facts).iter_mut().zip(tiers) {
+                facts.tokens = tokens;
+            }
+            app.analysis.listing_cost = Some(listing);
+            show_new_facts(app, &[Sort::Tier1, Sort::Tier2]);
+        }
+        Response::Linted { options, by_skill, shared } => {
+            for (facts, found) in Arc::make_mut(&mut app.analysis.facts).iter_mut().zip(by_skill) {
+                facts.problems = Some(found.into());
+            }
+            (app.analysis.lint_options, app.analysis.shared_problems) = (options, shared.into());
+            show_new_facts(app, &[Sort::Problems]);
+        }
+        Response::OverlapsFound(overlaps) => {
+            app.analysis.overlaps = Some(Arc::new(overlaps));
+            app.preview_version += 1;
+            app.update_list(ListEvent::Refresh);
+        }
+        Response::HistoryRead(history) => {
+            (app.analysis.history, app.analysis.replay) = (history, None);
+            show_new_facts(app, &[Sort::Uses]);
+            if app.list.view == View::History {
+                app.update_list(ListEvent::Refresh);
+            }
+        }
+        Response::Replayed(replay) => {
+            app.analysis.replay = replay;
+            app.preview_version += 1;
+        }
+        Response::LiveProgress(progress) => app.prompt.set_live_progress(progress),
+        Response::LiveFinished(outcome) => {
+            if let Some(command) = app.prompt.finish_live_run(outcome) {
+                commands::run(app, command);
+            }
+        }
+        Response::Written { write, message, undo } => written(app, write, message, undo),
+        Response::NotWritten { write: Write::Save { base, text, .. }, error, on_disk } => {
+            let newer = on_disk.filter(|text| *text != base.skill.text);
+            app.dialog = Some(editor::save_refused(&app.analysis.describe(&error), &text, newer));
+        }
+        Response::NotWritten { error, .. } => app.fail(&error),
+        Response::Undone(undo, Ok(path)) => {
+            app.tell(Tone::Done, format!("Undid the change to {}", app.analysis.shorten(&path)));
+            let renamed = PendingSkill { path: path.join(FILE_NAME), opens_editor: false };
+            app.pending_skill = matches!(undo, Undo::Rename { .. }).then_some(renamed);
+            app.reload();
+        }
+        Response::Undone(_, Err(error)) => app.fail(&error.context("Not undone")),
+    }
+}
+
+/// Shows what a worker found, in the list too if it is sorted by one of `orders`.
+fn show_new_facts(app: &mut App, orders: &[Sort]) {
+    app.preview_version += 1;
+    if orders.contains(&app.list.sort) {
+        // Someone who has not left the top of the first list stays there.
+        let is_idle = app.list.view == View::Skills && app.focus == Focus::List;
+        let is_at_start = is_idle && app.list.cursor.selected == 0 && app.analysis.revision == 0;
+        app.update_list(if is_at_start { ListEvent::Restart } else { ListEvent::Refresh });
+    }
+}
+
+fn scanned_library(app: &mut App, mut scanned: Analysis) {
+    app.effects.push(Effect::Watch(scanned.library.clone()));
+    // The user may have switched the model while the disk was being read.
+    let assumed = app.analysis.library.assumptions.clone();
+    if scanned.library.assumptions != assumed {
+        scanned = Analysis::new(scanned.library.assuming(|it| *it = assumed));
+    }
+    app.set_library(scanned);
+    if let Some(PendingSkill { path, opens_editor }) = app.pending_skill.take()
+        && let Some(skill) = app.analysis.find(&path).filter(|_| app.editor.is_none())
+    {
+        app.update_list(ListEvent::Select(skill));
+        if opens_editor {
+            app.request(Request::ReadForEditing(app.analysis.library.entries[skill].clone()));
+        }
+    }
+}
+
+fn predicted(app: &mut App, result: Option<PromptResult>) {
+    if result.is_none() && app.prompt.result.is_none() {
+        return;
+    }
+    let selects_best = app.prompt.set_result(result) | std::mem::take(&mut app.follows_best);
+    app.preview_version += 1;
+    match selects_best && app.list.view == View::Skills && app.editor.is_none() {
+        true => app.update_list(ListEvent::Restart),
+        false => app.update_list(ListEvent::Refresh),
+    }
+}
+
+fn written(app: &mut App, write: Write, message: String, undo: Undo) {
+    match &undo {
+        Undo::Change(_) | Undo::Fix(_) => {}
+        Undo::Creation(change) => {
+            app.pending_skill = Some(PendingSkill { path: change.path.clone(), opens_editor: true })
+        }
+        Undo::Rename { to, .. } => {
+            app.pending_skill = Some(PendingSkill { path: to.join(FILE_NAME), opens_editor: false })
+        }
+    }
+    app.tell(Tone::Done, message + " · u undoes");
+    app.undo_stack.push(undo);
+    app.reload();
+    if let Write::Save { base, text, version } = write {
+        saved(app, &base, text, version);
+    }
+}
+
+fn saved(app: &mut App, base: &Found, text: String, version: u64) {
+    // What was typed while the file was being written is a new draft.
+    app.editor.take_if(|editor| editor.version == version);
+    match &mut app.editor {
+        Some(editor) => editor.base = Arc::new(base.with_text(text)),
+        None => app.dialog = editor::offer_rename(base, &text).or(app.dialog.take()),
+    }
+}

@@ -1,0 +1,57 @@
+//! What a pane or a dialog's choice asks of the application.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::dialog::Dialog;
+use super::writes::Write;
+use crate::agent::claude::live::Batch;
+use crate::agent::claude::{Found, Library};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    Done,
+    Failed,
+}
+
+/// Where a name is `None`, it is the text that was typed in the dialog.
+pub enum Command {
+    Ask(Box<Dialog<Command>>),
+    /// Shows a note in the footer until the next key.
+    Tell(Tone, String),
+    Fail(anyhow::Error),
+    Write(Write),
+    /// Creates a skill of the typed name in this folder.
+    Create(PathBuf),
+    Copy {
+        what: &'static str,
+        text: String,
+    },
+    SetModel(Option<String>),
+    ToggleBudget,
+    StartLiveRun {
+        batch: Box<Batch>,
+        prompt: String,
+    },
+    /// Opens the editor on `text`, as a draft of the file `base`.
+    Edit {
+        base: Arc<Found>,
+        text: String,
+    },
+    AddField(Option<&'static str>),
+    RemoveField,
+    SaveDraft,
+    /// Reapplies the draft to this newer text of its file.
+    RebaseDraft(String),
+    CloseEditor,
+    /// Leaves the examples for the user's own library.
+    LeaveDemo(Box<Library>),
+    Quit,
+}
+
+impl From<Dialog<Command>> for Command {
+    fn from(dialog: Dialog<Command>) -> Self {
+        Self::Ask(Box::new(dialog))
+    }
+}

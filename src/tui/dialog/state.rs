@@ -1,0 +1,115 @@
+//! A dialog's state. `C` is the command that a choice stands for.
+
+use fuzzy_matcher::FuzzyMatcher;
+use fuzzy_matcher::skim::SkimMatcherV2;
+
+use crate::tui::widgets::Input;
+
+pub enum DialogBody {
+    Text(String),
+    /// Titled tables of keys or signs, with their meanings.
+    Tables(Vec<(&'static str, Vec<(String, &'static str)>)>),
+    /// A unified diff of a file, below the warnings about it.
+    Diff {
+        file: String,
+        warnings: Vec<String>,
+        diff: String,
+    },
+}
+
+pub struct Choice<C> {
+    /// The key that picks it at once, in a dialog that takes no text.
+    pub key: Option<char>,
+    pub label: String,
+    pub note: String,
+    command: Option<C>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Typing {
+    /// The text narrows the choices.
+    Filters,
+    /// The text is the answer, and a choice says what to do with it.
+    Answers,
+}
+
+pub struct Dialog<C> {
+    pub title: String,
+    pub body: Option<DialogBody>,
+    pub scroll: usize,
+    pub input: Option<(Typing, Input)>,
+    pub choices: Vec<Choice<C>>,
+    /// A position among the choices that are offered.
+    pub selected: usize,
+}
+
+impl<C> Dialog<C> {
+    pub fn new(title: impl Into<String>) -> Self {
+        let title = title.into();
+        Self { title, body: None, scroll: 0, input: None, choices: Vec::new(), selected: 0 }
+    }
+
+    pub fn showing(self, body: DialogBody) -> Self {
+        Self { body: Some(body), ..self }
+    }
+
+    pub fn saying(self, text: impl Into<String>) -> Self {
+        self.showing(DialogBody::Text(text.into()))
+    }
+
+    pub fn typing(self, typing: Typing) -> Self {
+        Self { input: Some((typing, Input::default())), ..self }
+    }
+
+    pub fn choice(
+        mut self,
+        key: impl Into<Option<char>>,
+        label: impl Into<String>,
+        note: impl Into<String>,
+        command: C,
+    ) -> Self {
+        let (key, label, note) = (key.into(), label.into(), note.into());
+        self.choices.push(Choice { key, label, note, command: Some(command) });
+        self
+    }
+
+    /// Adds a choice that only closes the dialog.
+    pub fn dismiss(mut self, key: char, label: &str) -> Self {
+        let (key, label) = (Some(key), label.to_owned());
+        self.choices.push(Choice { key, label, note: String::new(), command: None });
+        self
+    }
+
+    pub fn step(&mut self, by: isize) {
+        let count = self.offered().len().max(1) as isize;
+        self.selected = (self.selected as isize + by).rem_euclid(count) as usize;
+    }
+
+    /// The command of the choice at `position`, and the text that was typed.
+    pub fn choose(mut self, position: usize) -> Option<(C, String)> {
+        Some((self.choices.swap_remove(position).command?, self.text().to_owned()))
+    }
+
+    pub fn text(&self) -> &str {
+        self.input.as_ref().map_or("", |(_, input)| input.text().trim())
+    }
+
+    /// The positions of the choices that fit the typed text, best first. One with no label
+    /// stands for the text itself, and comes last.
+    pub fn offered(&self) -> Vec<usize> {
+        let filters = matches!(self.input, Some((Typing::Filters, _)));
+        let matcher = SkimMatcherV2::default().ignore_case();
+        let fit = |(position, choice): (usize, &Choice<C>)| {
+            let score = match (choice.label.is_empty(), self.text()) {
+                (true, "") => None,
+                (true, _) => Some(i64::MIN),
+                (false, text) if filters => matcher.fuzzy_match(&choice.label, text),
+                (false, _) => Some(0),
+            };
+            Some((std::cmp::Reverse(score?), position))
+        };
+        let mut fitting: Vec<_> = self.choices.iter().enumerate().filter_map(fit).collect();
+        fitting.sort();
+        fitting.into_iter().map(|(_, position)| position).collect()
+    }
+}

@@ -1,0 +1,130 @@
+//! Draws a dialog, in the middle of the screen.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::state::{Dialog, DialogBody};
+use crate::render::{Theme, cut, width};
+use crate::tui::context::AppContext;
+use crate::tui::preview::PreviewBuilder;
+use crate::tui::widgets::{blank, fitted, left, pane, scrollbar, title};
+
+const NARROW: u16 = 68;
+/// For a dialog with much to read.
+const WIDE: u16 = 100;
+
+pub struct DialogLayout {
+    pub frame: Rect,
+    lines: Vec<Line<'static>>,
+    body: Rect,
+    input: Rect,
+    /// The row of each choice in view, and its position among all the choices.
+    pub choices: Vec<(Rect, usize)>,
+}
+
+impl DialogLayout {
+    pub fn hidden_rows(&self) -> usize {
+        self.lines.len().saturating_sub(self.body.height.into())
+    }
+
+    pub fn new<C>(dialog: &Dialog<C>, cx: AppContext) -> Self {
+        use Constraint::{Fill, Length};
+        let room = cx.screen.inner(Margin::new(1, 1));
+        let write = |columns: u16| {
+            let mut out =
+                PreviewBuilder::new(cx.theme, columns.min(room.width).saturating_sub(4).into());
+            dialog.body.iter().for_each(|body| write_body(body, &mut out));
+            (columns, out.preview.head)
+        };
+        let (columns, lines) =
+            Some(write(NARROW)).filter(|it| it.1.len() <= 9).unwrap_or_else(|| write(WIDE));
+        let gap = u16::from(!lines.is_empty() && !dialog.choices.is_empty());
+        let input = if dialog.input.is_some() { 2 } else { 0 };
+        let choices = (dialog.choices.len() as u16)
+            .min(12)
+            .min(room.height.saturating_sub(2 + input + gap * 3));
+        let height = lines.len().min(1_000) as u16 + gap + input + choices + 2;
+        let frame = room.centered(Length(columns), Length(height));
+        let rows = [Fill(1), Length(gap), Length(input), Length(choices)];
+        let [body, _, input, choices] =
+            Layout::vertical(rows).areas(frame.inner(Margin::new(2, 1)));
+        let top = (dialog.selected + 1).saturating_sub(choices.height.into());
+        let choices = choices.rows().zip(dialog.offered().into_iter().skip(top)).collect();
+        Self { frame, lines, body, input, choices }
+    }
+}
+
+fn write_body(body: &DialogBody, out: &mut PreviewBuilder) {
+    let theme = out.theme;
+    match body {
+        DialogBody::Text(text) => out.paragraph([text.as_str().into()]),
+        DialogBody::Tables(tables) => {
+            let column = (out.width / 3).min(19);
+            for (title, rows) in tables {
+                out.heading(title, "");
+                for (keys, help) in rows {
+                    out.hanging(Span::styled(left(keys, column), theme.key), [(*help).into()]);
+                }
+            }
+        }
+        DialogBody::Diff { file, warnings, diff } => {
+            out.muted(file);
+            warnings.iter().for_each(|warning| out.bullet("!", theme.warning, warning));
+            out.diff(diff);
+        }
+    }
+}
+
+pub fn draw<C>(dialog: &Dialog<C>, cx: AppContext, frame: &mut Frame) {
+    let (layout, theme) = (DialogLayout::new(dialog, cx), cx.theme);
+    frame.buffer_mut().set_style(cx.screen, Style::new().dim());
+    blank(theme, frame, layout.frame);
+    let name = Span::styled(cut(&dialog.title, layout.body.width.into()), theme.title);
+    frame.render_widget(pane(theme, true).title(title(theme, [name])), layout.frame);
+    let top = dialog.scroll.min(layout.hidden_rows());
+    for (line, row) in layout.lines[top..].iter().zip(layout.body.rows()) {
+        frame.render_widget(line, row);
+    }
+    scrollbar(theme, frame, layout.frame, top, layout.hidden_rows());
+    if let (Some((_, input)), Some(row)) = (&dialog.input, layout.input.rows().next()) {
+        frame.render_widget(Span::styled("›", theme.key), row);
+        let caret = input.draw(frame, row.inner(Margin::new(2, 0)), &[], theme.matched);
+        frame.set_cursor_position(caret);
+    }
+    let selected = dialog.offered().get(dialog.selected).copied();
+    for &(row, position) in &layout.choices {
+        let line = choice(theme, dialog, position, selected == Some(position));
+        frame.render_widget(fitted(&line, row.width.into()), row);
+    }
+    if let Some(footer) = cx.screen.rows().next_back() {
+        blank(theme, frame, footer);
+    }
+}
+
+fn choice<C>(
+    theme: &Theme,
+    dialog: &Dialog<C>,
+    position: usize,
+    is_selected: bool,
+) -> Line<'static> {
+    let choice = &dialog.choices[position];
+    let label = if choice.label.is_empty() { dialog.text() } else { &choice.label };
+    let widest = dialog.choices.iter().map(|it| width(&it.label)).max().unwrap_or(0);
+    let key = match dialog.choices.iter().any(|it| it.key.is_some()) {
+        true => format!("{}  ", choice.key.unwrap_or(' ')),
+        false => String::new(),
+    };
+    let line = Line::from(vec![
+        Span::styled(if is_selected { "▌ " } else { "  " }, theme.accent),
+        Span::styled(key, theme.key),
+        Span::styled(
+            label.to_owned(),
+            if is_selected { theme.selected_name } else { Style::new() },
+        ),
+        left("", widest.saturating_sub(width(label)) + 2).into(),
+        Span::styled(choice.note.clone(), theme.muted),
+    ]);
+    if is_selected { line.style(theme.selection) } else { line }
+}

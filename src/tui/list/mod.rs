@@ -1,0 +1,12 @@
+//! The pane on the left. It owns the view and the selection, and the preview follows it.
+
+mod cursor;
+mod pane;
+mod rows;
+mod tree;
+mod view;
+
+pub use pane::{ListContext, ListEvent, ListPane};
+pub use rows::{ListRow, sort_name};
+pub use tree::{TreeNode, tree_nodes};
+pub use view::draw;

@@ -1,0 +1,178 @@
+//! The list's state, and how it changes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::cursor::Cursor;
+use super::rows::{ListRow, ORDERS, RowSource};
+use crate::agent::claude::Holder;
+use crate::analysis::cost::Tier3;
+use crate::config::Sort;
+use crate::tui::analysis::{Analysis, SkillId};
+use crate::tui::preview::PreviewPane;
+use crate::tui::prompt::PromptResult;
+use crate::tui::views::View;
+use crate::tui::widgets::Input;
+
+#[derive(Default)]
+pub struct ListPane {
+    pub view: View,
+    /// The skill that the preview and the keys are about.
+    pub selected: Option<SkillId>,
+    pub filter: Input,
+    pub sort: Sort,
+    pub cursor: Cursor,
+    pub(super) rows: Vec<ListRow>,
+    /// Where the cursor was in each other view.
+    saved_cursors: HashMap<View, Cursor>,
+    /// The selected skill's, once they have been read.
+    files: Option<Arc<Tier3>>,
+}
+
+pub enum ListEvent {
+    Move(isize),
+    /// A click on this visible row, counted from the top of the pane.
+    Click(usize),
+    /// Builds the rows again, keeping the selection and its place on the screen.
+    Refresh,
+    /// Builds the rows again, and selects the first.
+    Restart,
+    Show(View),
+    /// Selects a skill in the Skills view, clearing a filter that would hide it.
+    Select(SkillId),
+    CycleSort,
+    FilesRead(Arc<Tier3>),
+    /// There is a new library, in which the old skills have these ids.
+    Renumber(Vec<Option<SkillId>>),
+}
+
+pub struct ListContext<'a> {
+    pub analysis: &'a Analysis,
+    pub result: Option<&'a PromptResult>,
+    pub preview: &'a mut PreviewPane,
+}
+
+impl ListPane {
+    pub fn new(sort: Sort) -> Self {
+        Self { sort, ..Self::default() }
+    }
+
+    pub fn row(&self) -> Option<&ListRow> {
+        self.rows.get(self.cursor.selected)
+    }
+
+    pub fn fit(&mut self, height: usize) {
+        self.cursor.reveal(self.rows.len(), height);
+    }
+
+    pub fn update(&mut self, event: ListEvent, cx: &mut ListContext) {
+        match event {
+            ListEvent::Move(by) => self.step(by, cx),
+            ListEvent::Click(visible) => {
+                let row = self.cursor.top + visible;
+                if row < self.rows.len() {
+                    self.step(row as isize - self.cursor.selected as isize, cx);
+                }
+            }
+            ListEvent::Refresh => self.refresh(cx),
+            ListEvent::Restart => self.restart(cx),
+            ListEvent::Show(view) => self.show(view, cx),
+            ListEvent::Select(skill) => {
+                self.filter = Input::default();
+                self.show(View::Skills, cx);
+                self.select(Some(skill), cx);
+                self.refresh(cx);
+            }
+            ListEvent::CycleSort => {
+                let at = ORDERS.iter().position(|(sort, _)| *sort == self.sort).unwrap_or(0);
+                self.sort = ORDERS[(at + 1) % ORDERS.len()].0;
+                self.restart(cx);
+            }
+            ListEvent::FilesRead(files) => {
+                self.files = Some(files);
+                self.refresh(cx);
+            }
+            ListEvent::Renumber(moved) => {
+                self.selected = self.selected.and_then(|old| moved[old]);
+                if self.selected.is_none() {
+                    self.leave_skill(cx);
+                }
+                self.refresh(cx);
+            }
+        }
+    }
+
+    fn build_rows(&mut self, &ListContext { analysis, result, .. }: &ListContext) {
+        let skill = self.selected.map(|skill| &*analysis.library.entries[skill].found);
+        let (view, sort, filter) = (self.view, self.sort, self.filter.text());
+        let source = RowSource { analysis, result, view, sort, filter };
+        self.rows = source.rows(skill.zip(self.files.as_deref()));
+    }
+
+    fn row_of_selection(&self, cx: &ListContext) -> Option<usize> {
+        let skill = self.selected?;
+        let file = cx.preview.file(cx.analysis.library.entries.get(skill));
+        self.rows.iter().position(|row| match row {
+            ListRow::File(node) => node.file.as_deref() == file,
+            row => row.holder() == Some(Holder::Entry(skill)),
+        })
+    }
+
+    fn refresh(&mut self, cx: &mut ListContext) {
+        self.build_rows(cx);
+        match self.row_of_selection(cx) {
+            Some(row) => self.cursor.follow(row),
+            // The rows are still to come, or the open file was reached by a link.
+            None if self.rows.is_empty() && !self.view.lists_skills() => {}
+            None if self.view == View::Files && cx.preview.can_go_back() => {}
+            None => self.step(0, cx),
+        }
+    }
+
+    fn restart(&mut self, cx: &mut ListContext) {
+        self.build_rows(cx);
+        self.cursor = Cursor::default();
+        self.step(0, cx);
+    }
+
+    fn step(&mut self, by: isize, cx: &mut ListContext) {
+        let Self { rows, cursor, .. } = self;
+        cursor.step(by, rows.len());
+        let is_selectable = |row: &usize| rows.get(*row).is_some_and(ListRow::is_selectable);
+        let below = (cursor.selected..rows.len()).find(is_selectable);
+        let above = (0..=cursor.selected).rfind(is_selectable);
+        cursor.selected = if by < 0 { above.or(below) } else { below.or(above) }.unwrap_or(0);
+        match self.row() {
+            Some(ListRow::File(node)) => cx.preview.reset(node.file.clone()),
+            row if self.view.lists_skills() => {
+                self.select(row.and_then(|it| it.holder()?.entry()), cx);
+            }
+            _ => {}
+        }
+    }
+
+    fn select(&mut self, skill: Option<SkillId>, cx: &mut ListContext) {
+        if std::mem::replace(&mut self.selected, skill) != skill {
+            self.leave_skill(cx);
+        }
+    }
+
+    /// Forgets what belonged to the skill that was selected.
+    fn leave_skill(&mut self, cx: &mut ListContext) {
+        cx.preview.reset(None);
+        self.files = None;
+        if self.view == View::Files {
+            self.view = View::Skills;
+        }
+    }
+
+    fn show(&mut self, view: View, cx: &mut ListContext) {
+        self.saved_cursors.insert(self.view, self.cursor);
+        self.cursor = self.saved_cursors.get(&view).copied().unwrap_or_default();
+        if view != View::Files {
+            cx.preview.reset(None);
+        }
+        self.view = view;
+        if view == View::History { self.restart(cx) } else { self.refresh(cx) }
+    }
+}

@@ -1,0 +1,181 @@
+//! The rows of the list, for each view.
+
+use std::cmp::Reverse;
+
+use fuzzy_matcher::FuzzyMatcher;
+use fuzzy_matcher::skim::SkimMatcherV2;
+
+use super::tree::{TreeNode, tree_nodes};
+use crate::agent::claude::{Claim, Found, Holder, Switch};
+use crate::analysis::cost::Tier3;
+use crate::analysis::lint::Severity;
+use crate::config::Sort;
+use crate::tui::analysis::{Analysis, SkillId};
+use crate::tui::prompt::PromptResult;
+use crate::tui::views::View;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ListRow {
+    /// With its score, if it competes for the prompt.
+    Skill(Holder, Option<f32>),
+    /// What it asks of the budget, were it switched on.
+    Claim(Claim),
+    /// A position in the overlaps.
+    Group(usize),
+    File(TreeNode),
+    /// Stands for the whole history.
+    Overview,
+    Divider(&'static str),
+}
+
+impl ListRow {
+    pub fn holder(&self) -> Option<Holder> {
+        match self {
+            Self::Skill(holder, _) | Self::Claim(Claim { holder, .. }) => Some(*holder),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_selectable(&self) -> bool {
+        !matches!(self, Self::Divider(_) | Self::File(TreeNode { file: None, .. }))
+    }
+}
+
+pub fn matcher() -> SkimMatcherV2 {
+    SkimMatcherV2::default().ignore_case()
+}
+
+pub const ORDERS: [(Sort, &str); 6] = [
+    (Sort::Listing, "listing order"),
+    (Sort::Name, "name"),
+    (Sort::Tier1, "tier 1"),
+    (Sort::Tier2, "tier 2"),
+    (Sort::Problems, "problems"),
+    (Sort::Uses, "uses"),
+];
+
+pub fn sort_name(sort: Sort) -> &'static str {
+    ORDERS.iter().find(|it| it.0 == sort).map_or("", |it| it.1)
+}
+
+/// What the rows follow from.
+pub struct RowSource<'a> {
+    pub analysis: &'a Analysis,
+    pub result: Option<&'a PromptResult>,
+    pub view: View,
+    pub sort: Sort,
+    pub filter: &'a str,
+}
+
+impl RowSource<'_> {
+    fn sorted(&self, sort: Sort) -> Vec<SkillId> {
+        let (entries, facts) = (&self.analysis.library.entries, &self.analysis.facts);
+        let mut order: Vec<_> = (0..entries.len()).collect();
+        match sort {
+            Sort::Name => order.sort_by_cached_key(|&it| entries[it].name.to_lowercase()),
+            Sort::Tier1 => order.sort_by_key(|&it| Reverse(facts[it].tokens.map(|it| it.0))),
+            Sort::Tier2 => order.sort_by_key(|&it| Reverse(facts[it].tokens.map(|it| it.1))),
+            Sort::Uses => order
+                .sort_by_cached_key(|&it| Reverse(self.analysis.uses_of(it).map(|it| it.uses()))),
+            Sort::Problems => order.sort_by_cached_key(|&entry| {
+                let count = |level| {
+                    self.analysis
+                        .problems_of(entry)
+                        .iter()
+                        .filter(|it| it.severity() == level)
+                        .count()
+                };
+                Reverse(Severity::ALL.map(count))
+            }),
+            Sort::Listing => {}
+        }
+        order
+    }
+
+    fn skill_rows(&self) -> Vec<ListRow> {
+        let ranking = self.result.iter().flat_map(|result| &result.ranking);
+        let mut rows: Vec<_> =
+            ranking.map(|it| ListRow::Skill(it.holder, Some(it.score))).collect();
+        if !self.result.is_some_and(|result| result.is_call && !rows.is_empty()) {
+            let mut is_ranked = vec![false; self.analysis.library.entries.len()];
+            rows.iter().filter_map(|row| row.holder()?.entry()).for_each(|it| is_ranked[it] = true);
+            let others = self.sorted(self.sort).into_iter().filter(|&entry| !is_ranked[entry]);
+            rows.extend(others.map(|entry| ListRow::Skill(Holder::Entry(entry), None)));
+        }
+        rows
+    }
+
+    fn history_rows(&self) -> Vec<ListRow> {
+        let mut entries = self.sorted(Sort::Uses);
+        entries.retain(|&entry| self.analysis.library.entries[entry].status.is_loaded());
+        let used = entries.partition_point(|&entry| self.analysis.uses_of(entry).is_some());
+        let mut rows: Vec<_> =
+            entries.iter().map(|&it| ListRow::Skill(Holder::Entry(it), None)).collect();
+        if self.analysis.history.as_ref().is_none_or(|it| it.transcripts.files == 0) {
+            rows.clear();
+        } else if used < rows.len() {
+            rows.insert(used, ListRow::Divider("never used"));
+        }
+        rows.insert(0, ListRow::Overview);
+        rows
+    }
+
+    /// A skill that is switched off keeps its row, so that it can be switched on again.
+    fn claim_rows(&self) -> Vec<ListRow> {
+        let library = &self.analysis.library;
+        let names = library.entries.iter().map(|entry| &entry.name);
+        let switched = names.filter(|name| library.switch(name) != Switch::On);
+        let on = switched.map(|name| (name.clone(), Switch::On));
+        let claims = library.assuming(|it| it.switches.extend(on)).listing.claims;
+        let first_dropped = library.listing.dropped().next().map(|claim| claim.holder);
+        let mut rows: Vec<_> = claims.into_iter().map(ListRow::Claim).collect();
+        if let Some(row) = rows.iter().position(|row| row.holder() == first_dropped) {
+            rows.insert(row, ListRow::Divider("descriptions start to drop"));
+        }
+        rows
+    }
+
+    /// Keeps the rows whose name fits the filter fuzzily, or whose description, scope or status
+    /// holds it. Without a ranking to keep, the best fit comes first.
+    fn filter(&self, rows: Vec<ListRow>) -> Vec<ListRow> {
+        let (library, text) = (&self.analysis.library, self.filter.trim());
+        if text.is_empty() {
+            return rows;
+        }
+        let words = regex::RegexBuilder::new(&regex::escape(text)).case_insensitive(true).build();
+        let matcher = matcher();
+        let fit = |holder: Holder| {
+            let is_mentioned = || {
+                let entry = &library.entries[holder.entry()?];
+                let is_label = [entry.scope.label(), entry.status.label()].contains(&text);
+                (is_label || words.as_ref().ok()?.is_match(&entry.summary)).then_some(i64::MIN)
+            };
+            let name = library.name_of(holder);
+            let by_name = matcher.fuzzy_match(name, text).map(|it| it * 100 - name.len() as i64);
+            by_name.or_else(is_mentioned)
+        };
+        let fitting = rows.into_iter().filter_map(|row| Some((fit(row.holder()?)?, row)));
+        let mut fitting: Vec<_> = fitting.collect();
+        if self.view == View::Skills && self.result.is_none() {
+            fitting.sort_by_key(|(fit, _)| Reverse(*fit));
+        }
+        fitting.into_iter().map(|(_, row)| row).collect()
+    }
+
+    /// `files` are those of the selected skill, once they have been read.
+    pub fn rows(&self, files: Option<(&Found, &Tier3)>) -> Vec<ListRow> {
+        match self.view {
+            View::Skills => self.filter(self.skill_rows()),
+            View::Budget => self.filter(self.claim_rows()),
+            View::History => self.filter(self.history_rows()),
+            View::Files => {
+                let nodes = files.into_iter().flat_map(|(skill, files)| tree_nodes(skill, files));
+                nodes.map(ListRow::File).collect()
+            }
+            View::Overlap => {
+                let groups = self.analysis.overlaps.as_ref().map_or(0, |it| it.len());
+                (0..groups).map(ListRow::Group).collect()
+            }
+        }
+    }
+}

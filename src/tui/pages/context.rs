@@ -1,0 +1,39 @@
+//! The state that pages are written from.
+
+use std::sync::Arc;
+
+use ratatui::text::Span;
+
+use crate::agent::claude::{Entry, Library};
+use crate::render::Theme;
+use crate::tui::analysis::{Analysis, SkillId};
+use crate::tui::preview::{PreviewBuilder, RenderedFile};
+use crate::tui::widgets::status_sign;
+
+pub struct PreviewContext {
+    pub analysis: Analysis,
+    pub theme: Arc<Theme>,
+    pub width: usize,
+    pub prompt: Option<String>,
+    /// The file on the screen, which is reused if it has not changed.
+    pub shown: Option<RenderedFile>,
+    /// The analysis's library, to which rendering adds the body of the page's skill.
+    pub library: Arc<Library>,
+}
+
+impl PreviewContext {
+    pub(super) fn entry(&self, skill: SkillId) -> &Entry {
+        &self.library.entries[skill]
+    }
+
+    /// The row that every tab opens with.
+    pub(super) fn header(&self, out: &mut PreviewBuilder, entry: SkillId) {
+        let (entry, theme) = (self.entry(entry), out.theme);
+        let (sign, word, style) = status_sign(entry, theme);
+        out.paragraph([
+            Span::styled(&entry.name, theme.title),
+            Span::styled(format!("  {}  ", entry.scope.label()), theme.muted),
+            Span::styled(format!("{sign}\u{a0}{word}"), style),
+        ]);
+    }
+}

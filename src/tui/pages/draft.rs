@@ -1,0 +1,108 @@
+//! Beside the editor: what the draft would score and cost, and which tests it fixes and breaks.
+
+use std::sync::{Arc, OnceLock};
+
+use ratatui::text::Span;
+
+use super::context::PreviewContext;
+use crate::agent::claude::Found;
+use crate::analysis::cost::{self, ADVISED_TIER1};
+use crate::analysis::lint;
+use crate::analysis::tester::results::{Effect, Tally, Watch};
+use crate::base::text::thousands;
+use crate::tui::analysis::{Analysis, SkillId, is_about_budget};
+use crate::tui::editor::{Draft, Editor};
+use crate::tui::preview::PreviewBuilder;
+use crate::tui::prompt::explain::{draft_score, test_result};
+use crate::tui::widgets::{severity_sign, share};
+
+pub struct DraftSubject {
+    /// None if the file has gone.
+    pub(super) entry: Option<SkillId>,
+    base: Arc<Found>,
+    draft: Draft,
+    tests: Arc<OnceLock<Watch>>,
+    effect: Option<Arc<Effect>>,
+}
+
+impl DraftSubject {
+    pub fn new(editor: &Editor, analysis: &Analysis) -> Self {
+        Self {
+            entry: analysis.find(&editor.base.skill.path),
+            base: editor.base.clone(),
+            draft: editor.draft(),
+            tests: editor.tests.1.clone(),
+            effect: editor.effect.clone(),
+        }
+    }
+}
+
+pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, subject: &DraftSubject) {
+    let theme = out.theme;
+    subject.base.edit_caveat().into_iter().for_each(|it| out.bullet("!", theme.warning, it));
+    let Some(entry) = subject.entry else {
+        return out.bullet(
+            "✗",
+            theme.error,
+            "The file has gone from the disk. The draft is still here.",
+        );
+    };
+    if cx.entry(entry).skill.text != subject.base.skill.text {
+        out.bullet("!", theme.warning, "The file has changed on disk since you began.");
+    }
+    let library = match subject.draft.text() {
+        Ok(text) => Arc::new(cx.library.with_draft(entry, text)),
+        Err(error) => {
+            return out.bullet("✗", theme.error, format!("This can't be saved: {error:#}"));
+        }
+    };
+    if let Some(prompt) = &cx.prompt {
+        draft_score(out, &cx.analysis, library.clone(), entry, prompt);
+    }
+    let library = &*library;
+    let [now, saved] = [library, &*cx.library].map(|it| cost::full_tier1(it, entry));
+    out.heading("Tier 1", format!("advised {ADVISED_TIER1}, saved {}", thousands(saved)));
+    out.meter("tokens", share(now, ADVISED_TIER1), theme.tier1, thousands(now));
+    let problems = lint::check_draft(library, entry, &cx.analysis.lint_options);
+    let is_told = problems.iter().any(is_about_budget);
+    if let Some(reason) = library.reason(entry).filter(|_| !is_told) {
+        out.bullet("!", theme.warning, reason.cause);
+    }
+    for problem in &problems {
+        let (sign, style) = severity_sign(problem.severity(), theme);
+        let line =
+            matches!(subject.draft, Draft::Yaml(..)).then(|| format!("line {}: ", problem.line));
+        out.bullet(sign, style, line.unwrap_or_default() + &problem.message);
+    }
+    if let Some(outcome) = &subject.effect {
+        effect(cx, out, outcome, entry);
+    }
+    let unread = subject.tests.get().into_iter().flat_map(|watch| &watch.unread);
+    unread.for_each(|cause| out.bullet("!", theme.warning, cause));
+}
+
+fn effect(cx: &PreviewContext, out: &mut PreviewBuilder, effect: &Effect, entry: SkillId) {
+    let (theme, total) = (out.theme, effect.results.len());
+    if total == 0 {
+        return out.heading("Tests", "none here or among its rivals");
+    }
+    out.heading("Tests", "its own and its rivals'");
+    let passed = Tally::of(&effect.results).passed();
+    let style = if passed == total { theme.good } else { theme.warning };
+    out.meter("pass", share(passed, total), style, format!("{passed}/{total}"));
+    let mut failing = effect.results.clone();
+    failing.retain(|it| it.entry == entry && it.failure.is_some() && !effect.broken.contains(it));
+    for (verb, style, results) in [
+        ("Breaks", theme.error, &effect.broken),
+        ("Fixes", theme.good, &effect.fixed),
+        ("Still fails", theme.warning, &failing),
+    ] {
+        if !results.is_empty() {
+            out.paragraph([Span::styled(format!("{verb} {}", results.len()), style.bold())]);
+        }
+        for result in results {
+            let rival = cx.library.entries.get(result.entry).filter(|_| result.entry != entry);
+            test_result(out, result, &rival.map_or_else(String::new, |it| format!("{} ", it.name)));
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Writes what the preview shows, a file for each tab or view. All of it runs on a worker.
+
+mod budget;
+mod context;
+mod cost;
+mod draft;
+mod file;
+mod history;
+mod overlap;
+mod problems;
+mod seen;
+mod skill;
+mod subject;
+mod tree;
+
+pub use context::PreviewContext;
+pub use draft::DraftSubject;
+pub use subject::{Subject, render};

@@ -1,0 +1,51 @@
+//! The Problems tab: what the linter found, where, and how to fix it.
+
+use ratatui::text::{Line, Span};
+
+use super::context::PreviewContext;
+use crate::render::mark;
+use crate::tui::analysis::{Problem, SkillId};
+use crate::tui::preview::{PreviewBuilder, Target};
+use crate::tui::widgets::severity_sign;
+
+pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId) {
+    cx.header(out, entry);
+    out.blank_line();
+    match cx.analysis.facts[entry].problems.as_deref() {
+        None => out.muted("Checking…"),
+        Some([]) => out.bullet("✓", out.theme.good, "No problems found."),
+        Some(problems) => problems.iter().for_each(|it| problem(cx, out, entry, it)),
+    }
+    if !cx.analysis.shared_problems.is_empty() {
+        out.heading("In the settings and plugins", "");
+        cx.analysis.shared_problems.iter().for_each(|it| problem(cx, out, entry, it));
+    }
+}
+
+fn problem(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId, problem: &Problem) {
+    let theme = out.theme;
+    let (sign, style) = severity_sign(problem.severity(), theme);
+    let file = match problem.path.strip_prefix(cx.entry(entry).skill.folder()) {
+        Ok(relative) => relative.to_string_lossy().into_owned(),
+        Err(_) => cx.library.scan.environment.shorten(&problem.path),
+    };
+    out.blank_line();
+    out.hotspot(Target::Problem(Box::new(problem.clone())), |out| {
+        let place =
+            Span::styled(format!("  {file}:{}:{}", problem.line, problem.column), theme.muted);
+        out.hanging(
+            Span::styled(format!("{sign} "), style),
+            [Span::styled(problem.rule.name, style.bold()), place],
+        );
+    });
+    out.hanging("  ".into(), [problem.message.as_str().into()]);
+    if let Some(excerpt) = &problem.excerpt {
+        let line = Line::from(Span::styled(&excerpt.text, theme.muted));
+        let line = mark(&line, std::slice::from_ref(&excerpt.marked), style.underlined().not_dim());
+        out.hanging(Span::styled("  │ ", theme.border), line);
+    }
+    out.advice(&problem.mend);
+    if let Some(title) = &problem.fix_title {
+        out.hanging(Span::styled("  f ", theme.key), [Span::styled(title, theme.good)]);
+    }
+}

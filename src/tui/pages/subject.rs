@@ -1,0 +1,101 @@
+//! What a preview is about, and which page shows it.
+
+use std::sync::Arc;
+
+use super::context::PreviewContext;
+use super::draft::DraftSubject;
+use super::{budget, cost, draft, file, history, overlap, problems, seen, skill, tree};
+use crate::agent::claude::{Found, Holder};
+use crate::tui::analysis::{Analysis, SkillId};
+use crate::tui::list::{ListPane, ListRow};
+use crate::tui::preview::{Location, Preview, PreviewBuilder, Tab, fingerprint};
+use crate::tui::prompt::explain;
+use crate::tui::views::View;
+
+pub enum Subject {
+    Nothing,
+    Skill(SkillId, Arc<Found>, Location),
+    Bundled(usize),
+    Budget(Option<Holder>),
+    Group(Option<usize>),
+    /// Of one entry, or of all.
+    History(Option<SkillId>),
+    Draft(DraftSubject),
+}
+
+impl Subject {
+    pub fn of_list(list: &ListPane, location: &Location, analysis: &Analysis) -> Self {
+        match (list.view, list.row(), list.selected) {
+            (View::Budget, row, _) => Self::Budget(row.and_then(ListRow::holder)),
+            (View::Overlap, Some(ListRow::Group(group)), _) => Self::Group(Some(*group)),
+            (View::Overlap, ..) => Self::Group(None),
+            (View::History, _, skill) => Self::History(skill),
+            (_, Some(ListRow::Skill(Holder::Bundled(bundled), _)), _) => Self::Bundled(*bundled),
+            (_, _, Some(skill)) => {
+                Self::Skill(skill, analysis.library.entries[skill].found.clone(), location.clone())
+            }
+            _ => Self::Nothing,
+        }
+    }
+
+    /// Equal for two previews about the same thing, even across a reload.
+    pub fn identity(&self) -> u64 {
+        let own = match self {
+            Self::Nothing | Self::Draft(_) => 0,
+            Self::Skill(_, found, location) => {
+                fingerprint((&found.skill.path, &found.name, location))
+            }
+            Self::Bundled(position) => fingerprint(position),
+            Self::Group(group) => fingerprint(group),
+            Self::Budget(holder) => fingerprint(holder),
+            Self::History(entry) => fingerprint(entry),
+        };
+        fingerprint((std::mem::discriminant(self), own))
+    }
+}
+
+pub fn render(subject: &Subject, mut cx: PreviewContext) -> Preview {
+    if let Subject::Skill(entry, ..) | Subject::Draft(DraftSubject { entry: Some(entry), .. }) =
+        subject
+    {
+        cx.library = Arc::new(cx.library.with_body(*entry));
+    }
+    let (cx, mut builder) = (&cx, PreviewBuilder::new(&cx.theme, cx.width));
+    let out = &mut builder;
+    match subject {
+        Subject::Nothing => nothing(cx, out),
+        Subject::Skill(entry, _, location) => tab(cx, out, *entry, location),
+        Subject::Bundled(bundled) => skill::bundled(cx, out, *bundled),
+        Subject::Budget(holder) => budget::page(cx, out, *holder),
+        Subject::Group(group) => overlap::page(cx, out, *group),
+        Subject::History(entry) => history::page(cx, out, *entry),
+        Subject::Draft(subject) => draft::page(cx, out, subject),
+    }
+    builder.preview
+}
+
+fn tab(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId, location: &Location) {
+    match (&location.file, location.tab) {
+        (Some(path), _) if *path != cx.entry(entry).skill.path => {
+            file::page(cx, out, entry, path, location)
+        }
+        (Some(_), _) | (None, Tab::Skill) => skill::page(cx, out, entry, location),
+        (None, Tab::Files) => tree::page(cx, out, entry),
+        (None, Tab::Cost) => cost::page(cx, out, entry),
+        (None, Tab::Seen) => seen::page(cx, out, entry),
+        (None, Tab::Why) => {
+            cx.header(out, entry);
+            explain::why(out, &cx.analysis, entry, cx.prompt.as_deref());
+        }
+        (None, Tab::Problems) => problems::page(cx, out, entry),
+    }
+}
+
+fn nothing(cx: &PreviewContext, out: &mut PreviewBuilder) {
+    if cx.library.entries.is_empty() {
+        out.heading("No skills were found", "looked in");
+        for place in &cx.library.scan.places {
+            out.bullet("·", out.theme.muted, cx.analysis.shorten(place));
+        }
+    }
+}

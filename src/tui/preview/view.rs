@@ -1,0 +1,124 @@
+//! Draws the preview: its tabs, the page, the marked link and what a search found.
+
+use ratatui::Frame;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::content::{Target, TextRanges};
+use super::pane::{PreviewPane, TABS, Tab};
+use crate::render::{cut, mark};
+use crate::tui::context::{AppContext, Focus};
+use crate::tui::layout::Areas;
+use crate::tui::views::View;
+use crate::tui::widgets::{Label, draw_query, in_a_row, pane, scrollbar, severity_sign, title};
+
+fn has_tabs(preview: &PreviewPane, cx: AppContext) -> bool {
+    cx.view == View::Skills && !cx.is_editing && preview.location.file.is_none()
+}
+
+pub fn tab_labels(preview: &PreviewPane, cx: AppContext, area: Rect) -> Vec<Label<Tab>> {
+    let (theme, current) = (cx.theme, preview.location.tab);
+    let border = area.rows().next().filter(|_| has_tabs(preview, cx));
+    let row = border.unwrap_or_default().inner(Margin::new(1, 0));
+    let label = |&(tab, name): &(Tab, &'static str)| {
+        let style = if tab == current { theme.accent.bold().underlined() } else { theme.muted };
+        let name = if tab == current || row.width >= 42 { name } else { &name[..1] };
+        let problems = cx
+            .selected
+            .filter(|_| tab == Tab::Problems)
+            .map_or(&[][..], |it| cx.analysis.problems_of(it));
+        let count = problems.first().map(|worst| {
+            Span::styled(format!(" {}", problems.len()), severity_sign(worst.severity(), theme).1)
+        });
+        let mut line = title(theme, [Span::styled(name, style)].into_iter().chain(count));
+        if row.width < 56 && tab != Tab::Problems {
+            line.spans.pop();
+        }
+        (tab, line)
+    };
+    in_a_row(row, TABS.iter().map(label))
+}
+
+fn heading(preview: &PreviewPane, cx: AppContext) -> String {
+    let folder = cx.entry().map(|entry| entry.skill.folder());
+    match (cx.view.spec().preview_title, &preview.location.file) {
+        _ if cx.is_editing => "What the draft does".into(),
+        ("", Some(file)) => match folder.and_then(|folder| file.strip_prefix(folder).ok()) {
+            Some(relative) => relative.to_string_lossy().into(),
+            None => cx.analysis.shorten(file),
+        },
+        (title, _) => title.into(),
+    }
+}
+
+pub fn draw(preview: &PreviewPane, cx: AppContext, frame: &mut Frame, areas: &Areas) {
+    let (theme, area, inner) = (cx.theme, areas.preview, areas.preview_text);
+    if area.is_empty() {
+        return;
+    }
+    let has_keys = cx.has_focus(Focus::Preview) || cx.has_focus(Focus::Search);
+    let marked = preview.marked().filter(|_| cx.has_focus(Focus::Preview));
+    let mut block = pane(theme, has_keys);
+    if !has_tabs(preview, cx) {
+        let back = Span::styled(if preview.can_go_back() { "← " } else { "" }, theme.muted);
+        let name = cut(&heading(preview, cx), usize::from(inner.width).saturating_sub(4));
+        block = block.title(title(theme, [back, Span::styled(name, theme.title)]));
+    }
+    let note = match marked.map(|hotspot| &hotspot.target) {
+        _ if !preview.matches.is_empty() => {
+            format!("{} of {}", preview.current + 1, preview.matches.len())
+        }
+        _ if !preview.search.text().is_empty() => "not found".into(),
+        Some(Target::Address(address)) => address.clone(),
+        _ if preview.location.is_raw && preview.content.body.is_some() => "raw".into(),
+        _ => String::new(),
+    };
+    if !note.is_empty() {
+        let note =
+            Span::styled(cut(&note, usize::from(inner.width).saturating_sub(2)), theme.muted);
+        block = block.title_bottom(title(theme, [note]).right_aligned());
+    }
+    frame.render_widget(block, area);
+    tab_labels(preview, cx, area)
+        .iter()
+        .for_each(|label| frame.render_widget(&label.line, label.area));
+    let lines = preview.content.lines().enumerate().skip(preview.top);
+    let found = &preview.matches
+        [preview.matches.partition_point(|it| it.iter().all(|it| it.0 < preview.top))..];
+    let found =
+        &found[..found.partition_point(|it| it[0].0 < preview.top + usize::from(inner.height))];
+    for ((row, line), place) in lines.zip(inner.rows()) {
+        let mut line = overlay(line.clone(), row, found, theme.matched);
+        let source = preview.content.body.as_ref().filter(|_| preview.location.is_raw);
+        if let Some(number) = line.spans.first_mut()
+            && source
+                .is_some_and(|it| Some(it.page.line_of_row(row)) == preview.location.problem_line)
+        {
+            number.style = theme.found;
+        }
+        let line = overlay(line, row, preview.matches.get(preview.current), theme.found);
+        let style = if preview.content.body.is_some() { theme.found } else { theme.selected_name };
+        frame
+            .render_widget(overlay(line, row, marked.map(|hotspot| &hotspot.ranges), style), place);
+    }
+    scrollbar(
+        theme,
+        frame,
+        area,
+        preview.top,
+        preview.content.height().saturating_sub(inner.height.into()),
+    );
+    draw_query(theme, frame, area, &preview.search, cx.has_focus(Focus::Search));
+}
+
+fn overlay<'a>(
+    line: Line<'static>,
+    row: usize,
+    ranges: impl IntoIterator<Item = &'a TextRanges>,
+    style: Style,
+) -> Line<'static> {
+    let here = ranges.into_iter().flatten().filter(|(own, _)| *own == row);
+    let ranges: Vec<_> = here.map(|(_, bytes)| bytes.clone()).collect();
+    if ranges.is_empty() { line } else { mark(&line, &ranges, style.not_dim()) }
+}

@@ -1,0 +1,51 @@
+//! The views that the number keys switch between, and what tells them apart on the screen.
+//!
+//! A new view needs a variant and a [`ViewSpec`] here, a key in `keys.rs`, its rows in
+//! `list/rows.rs`, a file in `pages/` and, if its data takes time, a request in `worker/`.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum View {
+    #[default]
+    Skills,
+    /// The files of the selected skill.
+    Files,
+    Budget,
+    Overlap,
+    History,
+}
+
+pub struct ViewSpec {
+    /// In the top bar.
+    pub name: &'static str,
+    pub list_title: &'static str,
+    /// The headings of the list's last columns.
+    pub headings: &'static str,
+    /// Empty where the preview has tabs or names a file.
+    pub preview_title: &'static str,
+}
+
+impl View {
+    /// In the order of their number keys.
+    pub const NUMBERED: &[Self] = &[Self::Skills, Self::Budget, Self::Overlap, Self::History];
+
+    pub fn spec(self) -> ViewSpec {
+        let (name, list_title, headings, preview_title) = match self {
+            Self::Skills => ("Skills", "Skills", "T1   T2", ""),
+            Self::Files => ("Files", "", "tokens", ""),
+            Self::Budget => ("Budget", "By priority", "use  width", "The listing's budget"),
+            Self::Overlap => ("Overlap", "Groups", "overlap", "Who competes"),
+            Self::History => ("History", "By use", "Claude  you", "Real uses"),
+        };
+        ViewSpec { name, list_title, headings, preview_title }
+    }
+
+    /// Whether its rows are skills, which can be filtered and selected.
+    pub fn lists_skills(self) -> bool {
+        !matches!(self, Self::Files | Self::Overlap)
+    }
+
+    /// Whether it shows one skill's tabs or files, above the prompt.
+    pub fn is_browser(self) -> bool {
+        matches!(self, Self::Skills | Self::Files)
+    }
+}

@@ -1,0 +1,43 @@
+//! The signs for a skill's status and a problem's severity, which stand without colour too.
+
+use ratatui::style::Style;
+
+use crate::agent::claude::{Entry, Status};
+use crate::analysis::lint::Severity;
+use crate::render::Theme;
+
+pub const LEGEND: &[(&str, &str)] = &[
+    ("●", "Claude sees its name and description"),
+    ("◐", "Claude sees only its name: dropped for budget, or name-only"),
+    ("◇", "Listed once a matching file is touched"),
+    ("○", "Hidden from Claude"),
+    ("✗", "Not loaded, shadowed or misread"),
+    ("✗ ! after it", "The Problems tab has an error, a warning"),
+    ("~ . + §", "Personal, project, plugin, managed"),
+    ("T1 T2", "Tokens on every request, and once triggered"),
+];
+
+/// The sign, the word and the style for how Claude Code treats an entry.
+pub fn status_sign(entry: &Entry, theme: &Theme) -> (&'static str, &'static str, Style) {
+    let label = entry.status.label();
+    match &entry.status {
+        status if !status.is_loaded() => ("✗", label, theme.error),
+        Status::Off => ("○", label, theme.muted),
+        _ if entry.misreading().is_some() => ("✗", "misread", theme.error),
+        Status::Listed => ("●", label, theme.good),
+        Status::Dropped => ("◐", label, theme.warning),
+        Status::NameOnly => ("◐", label, theme.info),
+        Status::Conditional => ("◇", label, theme.info),
+        Status::ManualOnly => ("○", "manual", theme.muted),
+        Status::UserOnly => ("○", "user-only", theme.muted),
+        _ => ("○", label, theme.muted),
+    }
+}
+
+pub fn severity_sign(severity: Severity, theme: &Theme) -> (&'static str, Style) {
+    match severity {
+        Severity::Error => ("✗", theme.error),
+        Severity::Warning => ("!", theme.warning),
+        Severity::Hint => ("·", theme.info),
+    }
+}

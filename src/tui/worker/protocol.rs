@@ -1,0 +1,141 @@
+//! What a worker can be asked, and what it answers.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+
+use crate::agent::claude::live::{Batch, Progress, Tally};
+use crate::agent::claude::{Entry, Found, Library};
+use crate::analysis::cost::{ListingCost, Tier3};
+use crate::analysis::history::{Drift, History, Replay};
+use crate::analysis::lint::{self, Fix};
+use crate::analysis::tester::Overlap;
+use crate::analysis::tester::results::{Effect, Watch};
+use crate::render::Theme;
+use crate::tui::analysis::{Analysis, Problem, SkillId};
+use crate::tui::editor::Draft;
+use crate::tui::pages::{PreviewContext, Subject};
+use crate::tui::preview::{Preview, RenderedFile};
+use crate::tui::prompt::PromptResult;
+use crate::tui::writes::{Undo, Write};
+
+/// A worker thread. A new request on a lane cancels the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Lane {
+    Scan,
+    Predict,
+    Render,
+    Highlight,
+    Files,
+    /// Reads what a key needs before it can open an editor or a dialog.
+    Open,
+    Draft,
+    Tokens,
+    Lint,
+    Overlap,
+    History,
+    Replay,
+    Live,
+    /// Never cancelled: each request runs, in order, even at quitting.
+    Write,
+}
+
+pub enum Request {
+    Scan(Analysis),
+    Predict { analysis: Analysis, theme: Arc<Theme>, prompt: String },
+    Render(Box<Subject>, PreviewContext),
+    Highlight(RenderedFile, Arc<Theme>),
+    ReadFiles(Analysis, SkillId),
+    ReadForEditing(Entry),
+    FindFix(Analysis, SkillId, Problem),
+    TestDraft { analysis: Analysis, skill: SkillId, draft: Draft, tests: Arc<OnceLock<Watch>> },
+    CountTokens(Arc<Library>),
+    Lint(Analysis, lint::Choices),
+    FindOverlaps(Analysis),
+    ReadHistory(Arc<Library>),
+    Replay(Analysis, Arc<History>),
+    RunLive(Box<Batch>),
+    Write(Arc<Library>, Write),
+    Undo(Undo),
+}
+
+impl Request {
+    pub fn lane(&self) -> Lane {
+        match self {
+            Self::Scan(_) => Lane::Scan,
+            Self::Predict { .. } => Lane::Predict,
+            Self::Render(..) => Lane::Render,
+            Self::Highlight(..) => Lane::Highlight,
+            Self::ReadFiles(..) => Lane::Files,
+            Self::ReadForEditing(_) | Self::FindFix(..) => Lane::Open,
+            Self::TestDraft { .. } => Lane::Draft,
+            Self::CountTokens(_) => Lane::Tokens,
+            Self::Lint(..) => Lane::Lint,
+            Self::FindOverlaps(_) => Lane::Overlap,
+            Self::ReadHistory(_) => Lane::History,
+            Self::Replay(..) => Lane::Replay,
+            Self::RunLive(_) => Lane::Live,
+            Self::Write(..) | Self::Undo(_) => Lane::Write,
+        }
+    }
+}
+
+pub enum Response {
+    Scanned(Result<Analysis>),
+    /// None for a blank prompt.
+    Predicted(Option<PromptResult>),
+    Rendered {
+        preview: Preview,
+        identity: u64,
+    },
+    Highlighted(RenderedFile),
+    FilesRead(Arc<Tier3>),
+    ReadForEditing(Result<Arc<Found>>),
+    /// None if the problem has gone.
+    FixFound(Option<Fix>),
+    DraftTested(Arc<Effect>),
+    TokensCounted {
+        tiers: Vec<Option<(usize, usize)>>,
+        listing: ListingCost,
+    },
+    Linted {
+        options: Arc<lint::Options>,
+        by_skill: Vec<Vec<Problem>>,
+        shared: Vec<Problem>,
+    },
+    OverlapsFound(Vec<Overlap>),
+    HistoryRead(Option<Arc<History>>),
+    Replayed(Option<Arc<(Replay, Option<Drift>)>>),
+    LiveProgress(Progress),
+    LiveFinished(Result<Tally>),
+    Written {
+        write: Write,
+        message: String,
+        undo: Undo,
+    },
+    /// `on_disk` is what the file of a refused draft holds now.
+    NotWritten {
+        write: Write,
+        error: anyhow::Error,
+        on_disk: Option<String>,
+    },
+    Undone(Undo, Result<std::path::PathBuf>),
+}
+
+/// A request's way back to the application.
+pub struct Reply<'a> {
+    pub deliver: &'a (dyn Fn(Response) + Sync),
+    /// Set once a newer request has replaced this one.
+    pub cancelled: &'a AtomicBool,
+}
+
+impl Reply<'_> {
+    pub fn is_wanted(&self) -> bool {
+        !self.cancelled.load(Ordering::Relaxed)
+    }
+
+    pub fn send(&self, response: Response) {
+        (self.deliver)(response);
+    }
+}
