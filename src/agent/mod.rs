@@ -1,3 +1,31 @@
-//! The agents that read skills, a folder each.
+//! The agents that read skills, a folder each, and the plain data that they yield.
 
+mod assumptions;
+mod call;
 pub mod claude;
+mod codex;
+mod common;
+mod copilot;
+mod discovery;
+mod entry;
+mod environment;
+mod found;
+mod gemini;
+mod interface;
+mod listing;
+mod model;
+mod opencode;
+mod reading;
+mod registry;
+
+pub use assumptions::{Assumptions, Switch};
+pub use call::{Call, Invocation, Message, Refusal};
+pub use discovery::{Discovery, Notice, NoticeKind, Source};
+pub use entry::{Bundled, Entry, ListedSkill, SkillId, Status};
+pub use environment::Environment;
+pub use found::{Found, Kind, Obstacle, Plugin, Scope};
+pub use interface::{Agent, Profile, Setup};
+pub use listing::{Budget, Claim, Listing, Resolution};
+pub use model::Model;
+pub use reading::{Reading, Reason};
+pub use registry::{AGENTS, agent_named};

@@ -15,3 +15,7 @@ pub const FOLDER_DEPTH: usize = 12;
 pub const DATA_FILE_BYTES: u64 = 64_000_000;
 /// Folders searched below a project for nested `.claude/skills`, or below a PATH for skills.
 pub const SEARCHED_FOLDERS: usize = 2_000;
+/// Folders searched in one skills folder, for an agent that searches at any depth.
+pub const WALKED_FOLDERS: usize = 50_000;
+/// Opening brackets in a frontmatter that is read as another agent than Claude Code would.
+pub const YAML_BRACKETS: usize = 2_000;

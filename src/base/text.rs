@@ -1,7 +1,11 @@
 //! Small text operations that every layer shares, among them keeping a skill's text as text.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use icu_collator::{Collator, CollatorBorrowed};
 
 /// Whether a terminal would obey `c` rather than show it: controls, and the marks that reorder text.
 pub fn is_control(c: char) -> bool {
@@ -117,6 +121,15 @@ pub fn is_js_space(c: char) -> bool {
 /// What JavaScript, and so Claude Code, takes for a word character.
 pub fn is_js_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// Compares as JavaScript's `localeCompare` does, by ICU's root collation.
+pub fn collate(a: &str, b: &str) -> Ordering {
+    static COLLATOR: LazyLock<CollatorBorrowed<'static>> = LazyLock::new(|| {
+        Collator::try_new(Default::default(), Default::default())
+            .expect("the root collation is built in")
+    });
+    COLLATOR.compare(a, b)
 }
 
 #[cfg(test)]

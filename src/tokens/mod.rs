@@ -1,4 +1,5 @@
-//! Counts Claude's tokens offline, by Sander Land's reconstruction of its tokenizer. `docs/tokens.md` has the method.
+//! Counts tokens offline: Claude's by Sander Land's reconstruction of its tokenizer, and OpenAI's
+//! with tiktoken. `docs/tokens.md` has the method.
 
 mod alphabet;
 mod characters;
@@ -6,8 +7,10 @@ mod cover;
 mod normalize;
 mod price;
 mod runs;
+mod tokenizer;
 
 use cover::Trie;
+pub use tokenizer::Tokenizer;
 
 /// How a family of models turns text into tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,0 +1,102 @@
+//! Where an agent would be running: its folders and its variables.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+/// Stands in for the machine-wide folders of every agent.
+const MANAGED_VARIABLE: &str = "SKILLTUI_MANAGED_DIR";
+
+#[derive(Clone, Debug)]
+pub struct Environment {
+    pub home: PathBuf,
+    pub cwd: PathBuf,
+    /// The root of the repository that holds `cwd`.
+    pub repository: Option<PathBuf>,
+    /// The same, but for a linked worktree it is the main checkout.
+    pub main_checkout: Option<PathBuf>,
+    variables: HashMap<String, String>,
+}
+
+impl Environment {
+    pub fn of_this_process() -> Result<Self> {
+        let home = std::env::home_dir().context("can't find the home folder; set HOME")?;
+        let cwd = std::env::current_dir().context("can't find the working directory")?;
+        let variables = std::env::vars_os()
+            .filter_map(|(key, value)| Some((key.into_string().ok()?, value.into_string().ok()?)));
+        Ok(Self::new(home, cwd, variables.collect()))
+    }
+
+    /// An environment that reads nothing outside `root`: it has `home`, `project` and `managed`.
+    pub fn sandboxed(root: &Path) -> Self {
+        let managed = (MANAGED_VARIABLE.into(), root.join("managed").to_string_lossy().into());
+        let cwd = root.join("project");
+        let environment = Self::new(root.join("home"), cwd.clone(), [managed].into());
+        Self { repository: Some(cwd.clone()), main_checkout: Some(cwd), ..environment }
+    }
+
+    pub fn new(home: PathBuf, cwd: PathBuf, mut variables: HashMap<String, String>) -> Self {
+        variables.retain(|_, value| !value.is_empty());
+        let repository = cwd.ancestors().find(|up| up.join(".git").exists()).map(Path::to_owned);
+        let main_checkout = repository.as_deref().and_then(main_checkout).or(repository.clone());
+        Self { home, cwd, repository, main_checkout, variables }
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).map(String::as_str)
+    }
+
+    /// The path that a variable names.
+    pub(super) fn path_in(&self, variable: &str) -> Option<PathBuf> {
+        self.variable(variable).map(|path| self.cwd.join(path))
+    }
+
+    /// An agent's machine-wide folder: `usual`, or `inner` in the folder that stands in for it.
+    pub(super) fn managed_folder(&self, usual: &str, inner: &str) -> PathBuf {
+        let moved = self.path_in(MANAGED_VARIABLE);
+        moved.map_or_else(|| usual.into(), |moved| moved.join(inner).components().collect())
+    }
+
+    /// A path from a settings file: from the home folder after `~`, and else from `base`.
+    pub(super) fn expand(&self, path: &str, base: &Path) -> PathBuf {
+        let path = Path::new(path);
+        let joined =
+            path.strip_prefix("~").map_or_else(|_| base.join(path), |it| self.home.join(it));
+        let mut clean = PathBuf::new();
+        for part in joined.components() {
+            match part {
+                std::path::Component::ParentDir => drop(clean.pop()),
+                part => clean.push(part),
+            }
+        }
+        clean
+    }
+
+    pub fn is_home(&self, folder: &Path) -> bool {
+        folder == self.home || dunce::canonicalize(&self.home).is_ok_and(|home| home == folder)
+    }
+
+    /// The working directory and its parents, nearest first: up to the repository's root, if any.
+    pub(super) fn ancestors(&self) -> impl Iterator<Item = &Path> + Clone {
+        let root = self.repository.as_deref();
+        self.cwd.ancestors().take_while(move |up| root.is_none_or(|root| up.starts_with(root)))
+    }
+
+    /// `path` for people: from the working directory or from `~`, where that applies.
+    pub fn shorten(&self, path: &Path) -> String {
+        let from_cwd =
+            path.strip_prefix(&self.cwd).ok().filter(|_| !self.home.starts_with(&self.cwd));
+        let from_home = || path.strip_prefix(&self.home).ok().map(|rest| Path::new("~").join(rest));
+        let short =
+            from_cwd.map(Path::to_owned).or_else(from_home).unwrap_or_else(|| path.to_owned());
+        if short.as_os_str().is_empty() { ".".into() } else { short.to_string_lossy().into() }
+    }
+}
+
+fn main_checkout(worktree: &Path) -> Option<PathBuf> {
+    let read = |path: PathBuf| String::from_utf8(crate::base::disk::read(&path, 8_192).ok()?).ok();
+    let own = worktree.join(read(worktree.join(".git"))?.strip_prefix("gitdir:")?.trim());
+    let common = dunce::canonicalize(own.join(read(own.join("commondir"))?.trim())).ok()?;
+    common.parent().filter(|_| common.ends_with(".git")).map(Path::to_owned)
+}

@@ -1,0 +1,64 @@
+//! Google's Gemini CLI. `docs/agents.md` states its rules.
+
+mod discover;
+mod listing;
+mod message;
+mod read;
+mod release;
+mod settings;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::common::search::Search;
+use super::{
+    Agent, Assumptions, Discovery, Entry, Environment, Found, Invocation, Message, Model, Notice,
+    Profile, Reading, Resolution, Setup, Source,
+};
+use settings::Settings;
+
+#[derive(Debug)]
+pub struct Gemini;
+
+impl Agent for Gemini {
+    fn profile(&self) -> &'static Profile {
+        &release::PROFILE
+    }
+
+    fn home(&self, environment: &Environment) -> PathBuf {
+        settings::user_folder(environment).join(".gemini")
+    }
+
+    fn read(&self, bytes: &[u8], folder: &str) -> Reading {
+        read::read(bytes, folder)
+    }
+
+    fn configure(
+        &self,
+        environment: Arc<Environment>,
+        notices: &mut Vec<Notice>,
+    ) -> Box<dyn Setup> {
+        Box::new(Settings::load(environment, notices))
+    }
+}
+
+impl Setup for Settings {
+    fn model(&self, name: Option<&str>) -> Model {
+        self.model_named(name)
+    }
+
+    fn discover(&mut self, source: &Source) -> Result<Discovery> {
+        discover::discover(Search::new(&Gemini, &self.environment, source), self)
+    }
+
+    fn resolve(&self, found: &[Arc<Found>], assumptions: &Assumptions) -> Resolution {
+        listing::resolve(found, self, assumptions)
+    }
+
+    /// A typed call makes the same tool call as the model would, and no placeholder is filled.
+    fn message(&self, entry: &Entry, _: &Model, _: Invocation) -> Message {
+        message::activation(entry)
+    }
+}

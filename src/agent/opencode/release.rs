@@ -1,0 +1,22 @@
+//! Facts about the OpenCode release that skilltui matches, observed from outside.
+
+use crate::agent::Profile;
+
+pub const PROFILE: Profile = Profile {
+    id: "opencode",
+    name: "OpenCode",
+    reader: "OpenCode",
+    version: "1.19.5",
+    sigil: '/',
+    project_folders: &[".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills"],
+    markers: &[".opencode", "opencode.json", "opencode.jsonc", ".agents/skills"],
+};
+
+/// The characters of its own text around the listing, and of its tool's description.
+pub const FIXED_TEXT: usize = 184 + 399;
+/// The bundled skill's name, and the characters of its entry.
+pub const BUNDLED: (&str, usize) = ("customize-opencode", 517);
+/// Its own commands, which a skill's can't replace.
+pub const COMMANDS: [&str; 2] = ["init", "review"];
+/// How many of a skill's files its tool names.
+pub const SAMPLED_FILES: usize = 10;

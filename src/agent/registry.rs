@@ -1,0 +1,11 @@
+//! Every agent that skilltui knows.
+
+use super::{Agent, codex, copilot, gemini, opencode};
+
+pub static AGENTS: &[&dyn Agent] =
+    &[&codex::Codex, &gemini::Gemini, &opencode::OpenCode, &copilot::Copilot];
+
+/// The agent that `--agent` means by `id`.
+pub fn agent_named(id: &str) -> Option<&'static dyn Agent> {
+    AGENTS.iter().copied().find(|agent| agent.profile().id.eq_ignore_ascii_case(id))
+}
