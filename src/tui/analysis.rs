@@ -62,6 +62,8 @@ pub struct Analysis {
     pub tester: Arc<Tester>,
     /// Rises with each new library.
     pub revision: u64,
+    /// Rises when a bundled file changes.
+    pub bundle_revision: u64,
     /// By skill.
     pub facts: Arc<Vec<SkillFacts>>,
     pub listing_cost: Option<ListingCost>,
@@ -82,6 +84,7 @@ impl Analysis {
         Self {
             tester: Arc::new(Tester::new(library.clone())),
             revision: 0,
+            bundle_revision: 0,
             facts: Arc::new(vec![SkillFacts::default(); library.entries.len()]),
             listing_cost: None,
             remedies: Arc::default(),
@@ -124,6 +127,11 @@ impl Analysis {
         self.history.as_ref()?.of(&self.library.entries[skill].name)
     }
 
+    pub fn invalidate_bundle(&mut self, skill: SkillId) {
+        self.bundles.lock().unwrap_or_else(PoisonError::into_inner).remove(&skill);
+        self.bundle_revision += 1;
+    }
+
     fn bundle(&self, skill: SkillId) -> Arc<BundleCache> {
         let mut bundles = self.bundles.lock().unwrap_or_else(PoisonError::into_inner);
         bundles.entry(skill).or_default().clone()
@@ -144,13 +152,18 @@ impl Analysis {
         self.library.scan.environment.shorten(path)
     }
 
-    /// An error's message, with the home folder in its paths as `~`.
-    pub fn describe(&self, error: &anyhow::Error) -> String {
+    /// `text` with the home folder in its paths as `~`.
+    pub fn shorten_all(&self, text: &str) -> String {
         let home = self.library.scan.environment.home.join("");
-        let text = format!(" {error:#}");
         match home.parent() {
-            Some(_) => text.replace(&format!(" {}", home.display()), " ~/")[1..].to_owned(),
-            None => text[1..].to_owned(),
+            Some(_) => {
+                format!(" {text}").replace(&format!(" {}", home.display()), " ~/").split_off(1)
+            }
+            None => text.to_owned(),
         }
+    }
+
+    pub fn describe(&self, error: &anyhow::Error) -> String {
+        self.shorten_all(&format!("{error:#}"))
     }
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::dialog::Dialog;
-use super::writes::Write;
+use super::drafts::StoredDraft;
+use super::writes::{PlannedWrite, Write};
 use crate::agent::claude::live::Batch;
 use crate::agent::claude::{Found, Library};
 
@@ -22,6 +23,10 @@ pub enum Command {
     Tell(Tone, String),
     Fail(anyhow::Error),
     Write(Write),
+    Apply(Box<PlannedWrite>),
+    Undo,
+    /// Gives up on the newest undo, so that the older ones can be reached.
+    SkipUndo,
     /// Creates a skill of the typed name in this folder.
     Create(PathBuf),
     Copy {
@@ -44,6 +49,12 @@ pub enum Command {
     SaveDraft,
     /// Reapplies the draft to this newer text of its file.
     RebaseDraft(String),
+    RestoreDraft {
+        base: Arc<Found>,
+        stored: Box<StoredDraft>,
+    },
+    /// Deletes a stored draft's file.
+    DiscardStoredDraft(PathBuf),
     CloseEditor,
     /// Leaves the examples for the user's own library.
     LeaveDemo(Box<Library>),

@@ -3,6 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::analysis::{Analysis, SkillId};
+use super::cover::Cover;
 use super::views::View;
 use crate::agent::claude::{Entry, Library};
 use crate::render::Theme;
@@ -21,6 +22,7 @@ pub enum Focus {
 pub struct AppContext<'a> {
     pub theme: &'a Theme,
     pub analysis: &'a Analysis,
+    pub cover: Cover,
     pub screen: Rect,
     pub view: View,
     pub focus: Focus,

@@ -41,6 +41,7 @@ pub enum Action {
     NextFound,
     PreviousFound,
     Raw,
+    Uncover,
     Filter,
     Search,
     Sort,
@@ -124,6 +125,7 @@ pub const SECTIONS: &[Section] = {
         key(&["b"], IgnoreBudget, "no budget", "Ignore the budget, or apply it again"),
         key(&["n"], New, "new", "Create a skill"),
         key(&["u"], Undo, "undo", "Undo the last change to a file"),
+        key(&["U"], Uncover, "", "Uncover secrets until you leave this skill or file, or cover them"),
         key(&["R"], Reload, "", "Read everything again"),
         key(&["?"], Help, "help", "Show the keys"),
         key(&["q"], Quit, "quit", "Quit"),
@@ -206,6 +208,7 @@ pub const SECTIONS: &[Section] = {
     ]},
     Section { context: Context::Always, title: "Always", bindings: &[
         key(&["Ctrl-C"], Quit, "", "Quit, asking first if a draft is unsaved"),
+        key(&["F2"], Uncover, "", "Uncover secrets or cover them, while typing too"),
         key(&["Ctrl-Z"], Suspend, "", "Suspend, outside the editor"),
     ]},
     ]

@@ -1,17 +1,20 @@
 //! The dialogs that belong to no one pane.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use super::analysis::Analysis;
 use super::command::{Command, Tone};
 use super::context::AppContext;
 use super::dialog::{Dialog, DialogBody, Typing};
+use super::drafts::StoredDraft;
 use super::keys::{Binding, Context, SECTIONS};
 use super::preview::PreviewPane;
 use super::widgets::{LEGEND, compact};
-use super::writes::Write;
+use super::writes::{PlannedWrite, Write};
 use crate::agent::claude::overrides::Target;
 use crate::agent::claude::{Library, release};
-use crate::analysis::lint::{Fix, Safety};
+use crate::base::secrets;
 use crate::base::text::counted;
 use crate::render::{cut, to_plain};
 
@@ -48,14 +51,19 @@ pub fn copy(cx: AppContext, preview: &PreviewPane) -> Option<Dialog<Command>> {
         Some(body) => body.text.to_string(),
         None => to_plain(&preview.content.head),
     };
+    let whole = if preview.content.has_secrets {
+        "covered text of the preview"
+    } else {
+        "text of the preview"
+    };
     let parts = [
         ('y', "name", entry.name.clone()),
         ('p', "path", path.to_string_lossy().into_owned()),
         ('d', "description", entry.summary.clone()),
-        ('t', "text of the preview", text),
+        ('t', whole, text),
     ];
     Some(parts.into_iter().fold(Dialog::new("Copy"), |dialog, (key, what, text)| {
-        dialog.choice(key, what, cut(&text, 80), Command::Copy { what, text })
+        dialog.choice(key, what, cut(&secrets::covered(&text), 80), Command::Copy { what, text })
     }))
 }
 
@@ -82,21 +90,72 @@ pub fn new_skill(cx: AppContext) -> Dialog<Command> {
     })
 }
 
-pub fn confirm_fix(cx: AppContext, fix: Fix) -> Dialog<Command> {
-    let guess = (fix.safety == Safety::Unsafe).then_some("this fix guesses at what was meant");
-    let warnings = guess
-        .into_iter()
-        .chain(cx.entry().and_then(|it| it.edit_caveat()))
-        .map(Into::into)
-        .collect();
-    Dialog::new(format!("Fix: {}", fix.title))
-        .showing(DialogBody::Diff {
-            file: cx.analysis.shorten(fix.path()),
-            warnings,
-            diff: fix.diff(),
-        })
-        .choice('y', "Make this change", "", Command::Write(Write::Fix(fix)))
-        .dismiss('n', "Leave it")
+/// Shows the warnings and the diff. Where the question is a surprise, No comes first.
+pub fn confirm_write(cx: AppContext, planned: Box<PlannedWrite>) -> Dialog<Command> {
+    let title = match &planned.write {
+        Write::Fix { problem, .. } => {
+            format!("Fix: {}", problem.fix_title.as_deref().unwrap_or_default())
+        }
+        _ => "Before this is written".to_owned(),
+    };
+    let (warnings, diff) =
+        (planned.warnings.clone(), with_short_paths(cx.analysis, &planned.plan.diff()));
+    let is_surprise = !matches!(planned.write, Write::Fix { .. });
+    let mut dialog = Dialog::new(title)
+        .showing(DialogBody::Diff { warnings, diff })
+        .choice('y', "Make this change", "", Command::Apply(planned))
+        .dismiss('n', "Leave it");
+    if is_surprise {
+        dialog.choices.reverse();
+    }
+    dialog
+}
+
+/// Only the headers are shortened: a changed line is shown as it will be written.
+fn with_short_paths(analysis: &Analysis, diff: &str) -> String {
+    let shorten = |line: &str| match ["--- ", "rename "].iter().any(|it| line.starts_with(it)) {
+        true => analysis.shorten_all(line),
+        false => line.to_owned(),
+    };
+    diff.split_inclusive('\n').map(shorten).collect()
+}
+
+pub fn undo_failed(cause: &str) -> Dialog<Command> {
+    Dialog::new("Not undone")
+        .saying(format!("{cause}."))
+        .choice('u', "Try again", "", Command::Undo)
+        .dismiss('k', "Keep it for later")
+        .choice('s', "Skip it", "so that u reaches the changes before it", Command::SkipUndo)
+}
+
+/// Offers a draft that an earlier run left unsaved, unless its skill is in another library.
+pub fn recover_draft(analysis: &Analysis, stored: StoredDraft) -> Option<Dialog<Command>> {
+    let (file, discard) =
+        (analysis.shorten(&stored.skill), Command::DiscardStoredDraft(stored.file.clone()));
+    let dialog = Dialog::new("An unsaved draft was kept");
+    let dialog = match analysis.find(&stored.skill) {
+        Some(skill) => {
+            let base = Arc::new(analysis.library.entries[skill].with_text(stored.base.clone()));
+            let restore = Command::RestoreDraft { base, stored: Box::new(stored) };
+            dialog.saying(format!("skilltui ended while you were editing {file}.")).choice(
+                'r',
+                "Go on editing it",
+                "",
+                restore,
+            )
+        }
+        None if stored.is_orphan => {
+            let copy = Command::Copy { what: "draft", text: stored.draft.as_typed() };
+            dialog.saying(format!("It is a draft of {file}, which has gone.")).choice(
+                'y',
+                "Copy the draft",
+                "",
+                copy,
+            )
+        }
+        None => return None,
+    };
+    Some(dialog.dismiss('l', "Ask me next time").choice('D', "Discard it", "", discard))
 }
 
 pub fn switch_off_unused(cx: AppContext) -> Option<Command> {
@@ -106,11 +165,10 @@ pub fn switch_off_unused(cx: AppContext) -> Option<Command> {
     if unused.is_empty() {
         return Some(Command::Tell(Tone::Plain, "No skill that can be switched is unused".into()));
     }
-    let skills: Vec<_> = unused.iter().map(|it| it.entry).collect();
-    let names: Vec<_> = skills.iter().map(|&it| &*library.entries[it].name).collect();
+    let names: Vec<_> = unused.iter().map(|it| library.entries[it.entry].name.clone()).collect();
     let saving = counted(unused.iter().map(|it| it.tier1).sum(), "token");
-    let switch_off = |target| Command::Write(Write::SwitchOff { skills: skills.clone(), target });
-    let dialog = Dialog::new(format!("Switch off {}?", counted(skills.len(), "unused skill")))
+    let switch_off = |target| Command::Write(Write::SwitchOff { names: names.clone(), target });
+    let dialog = Dialog::new(format!("Switch off {}?", counted(names.len(), "unused skill")))
         .saying(format!("That saves {saving} on every request.\n\n{}", names.join(", ")))
         .choice('p', "In this project", "", switch_off(Target::Project))
         .choice('u', "In every project", "", switch_off(Target::User));

@@ -8,8 +8,10 @@ mod app;
 mod bars;
 mod command;
 mod context;
+mod cover;
 mod demo;
 mod dialog;
+mod drafts;
 mod editor;
 mod keys;
 mod layout;
@@ -52,7 +54,12 @@ pub fn run(Launch { source, assumptions, demo, config, theme }: Launch) -> Resul
     let installed = (!demo).then(load).transpose()?;
     let is_bare = |it: &Library| it.entries.is_empty() && it.scan.source.paths.is_empty();
     let (app, _scratch) = match installed {
-        Some(library) if !is_bare(&library) => (App::new(library, theme, &config), None),
+        Some(library) if !is_bare(&library) => {
+            let mut app = App::new(library, theme, &config);
+            let mut stored = drafts::folder().into_iter().flat_map(|folder| drafts::load(&folder));
+            app.dialog = stored.find_map(|draft| menus::recover_draft(&app.analysis, draft));
+            (app, None)
+        }
         bare => {
             let demo = Demo::unpack()?;
             let mut app = App::new(demo.library(assumptions)?, theme, &config);

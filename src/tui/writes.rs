@@ -1,106 +1,113 @@
-//! What the user asks to have written, each time with a way to undo it.
+//! What the user can ask to have written. `ops` plans each write, checks it and applies it.
 
-use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use super::analysis::SkillId;
+use super::analysis::{Analysis, Problem, SkillId};
 use crate::agent::claude::overrides::{self, Target};
-use crate::agent::claude::{Found, Library, Switch};
-use crate::analysis::lint::Fix;
-use crate::analysis::tester::suite::{self, Case};
-use crate::base::disk::{self, Change};
-use crate::skill::create;
-
-#[derive(Clone)]
-pub enum Undo {
-    Change(Change),
-    Fix(Fix),
-    /// A new skill: its file, and then its folder if that is empty.
-    Creation(Change),
-    Rename {
-        from: PathBuf,
-        to: PathBuf,
-    },
-}
-
-impl Undo {
-    /// Returns the file or folder that is as it was.
-    pub fn apply(&self) -> Result<PathBuf> {
-        match self {
-            Self::Change(change) => change.reversed().save().map(|()| change.path.clone()),
-            Self::Fix(fix) => fix.reversed().save().map(|()| fix.path().to_owned()),
-            Self::Creation(change) => {
-                change.reversed().save()?;
-                change.path.parent().map(fs::remove_dir);
-                Ok(change.path.clone())
-            }
-            Self::Rename { from, to } => {
-                ensure!(from.symlink_metadata().is_err(), "{} exists again", from.display());
-                fs::rename(to, from).with_context(|| format!("can't rename {}", to.display()))?;
-                Ok(from.clone())
-            }
-        }
-    }
-}
+use crate::agent::claude::{Found, Switch};
+use crate::analysis::lint::{self, Diagnostic, Safety};
+use crate::analysis::tester::suite::Case;
+use crate::ops::{self, Plan};
 
 #[derive(Clone)]
 pub enum Write {
-    CycleSwitch { skill: SkillId, target: Target },
-    SwitchOff { skills: Vec<SkillId>, target: Target },
-    AddTest { skill: Arc<Found>, case: Case },
-    Save { base: Arc<Found>, text: String, version: u64 },
-    Rename { from: PathBuf, name: String },
-    Create { folder: PathBuf, name: String },
-    Fix(Fix),
+    CycleSwitch {
+        skill: SkillId,
+        target: Target,
+    },
+    SwitchOff {
+        names: Vec<String>,
+        target: Target,
+    },
+    AddTest {
+        skill: Arc<Found>,
+        case: Case,
+    },
+    /// `version` is the editor's, when the draft was `text`.
+    Save {
+        base: Arc<Found>,
+        text: String,
+        version: u64,
+    },
+    Rename {
+        skill: Arc<Found>,
+        name: String,
+    },
+    Create {
+        folder: PathBuf,
+        name: String,
+    },
+    Fix {
+        skill: SkillId,
+        problem: Box<Problem>,
+    },
+}
+
+pub struct PlannedWrite {
+    pub write: Write,
+    pub plan: Plan,
+    pub warnings: Vec<String>,
+    /// Where the skill is before a rename or a move.
+    moved_from: Option<PathBuf>,
+}
+
+pub struct UndoStep {
+    pub undo: ops::Undo,
+    /// Where a renamed or moved skill will be again.
+    pub skill_path: Option<PathBuf>,
 }
 
 impl Write {
-    /// Returns what to tell the user, and how to undo it.
-    pub fn apply(&self, library: &Library) -> Result<(String, Undo)> {
-        let shorten = |path| library.scan.environment.shorten(path);
-        let switch = |skills: &[SkillId], switch, target| {
-            let switched = overrides::plan(library, skills, switch, target)?;
-            switched.change.save()?;
-            Ok((switched.message, Undo::Change(switched.change)))
-        };
-        match self {
+    /// For workers only: it reads the disk.
+    pub fn plan(&self, analysis: &Analysis) -> Result<PlannedWrite> {
+        let library = &analysis.library;
+        let (plan, mut warnings, mut moved_from) = (Plan::new(library), Vec::new(), None);
+        let plan = match self {
             &Self::CycleSwitch { skill, target } => {
-                switch(&[skill], overrides::next(library, skill, target), target)
+                let switch = overrides::next(library, skill, target);
+                plan.switch(&[(&library.entries[skill].name, switch)], target)
             }
-            Self::SwitchOff { skills, target } => switch(skills, Switch::Off, *target),
-            Self::AddTest { skill, case } => {
-                let change = suite::add(skill, case)?;
-                change.save()?;
-                let verdict = if case.should_trigger { "should fire" } else { "should not fire" };
-                let file = library.scan.environment.shorten(&change.path);
-                let caveat = skill.edit_caveat().map_or_else(String::new, |it| format!("; {it}"));
-                Ok((
-                    format!("{} {verdict}: saved in {file}{caveat}", skill.name),
-                    Undo::Change(change),
-                ))
+            Self::SwitchOff { names, target } => {
+                let switches: Vec<_> = names.iter().map(|name| (&**name, Switch::Off)).collect();
+                plan.switch(&switches, *target)
             }
-            Self::Save { base, text, .. } => {
-                let change = base.skill.change_to(text.clone())?;
-                change.save()?;
-                Ok((format!("Saved {}", shorten(&base.skill.path)), Undo::Change(change)))
+            Self::AddTest { skill, case } => plan.add_case(skill, case),
+            Self::Save { base, text, .. } => plan.save(base, text.clone()),
+            Self::Rename { skill, name } => {
+                moved_from = Some(skill.skill.path.clone());
+                plan.rename(skill, name)
             }
-            Self::Rename { from, name } => {
-                let undo =
-                    Undo::Rename { from: from.clone(), to: create::rename_folder(from, name)? };
-                Ok((format!("Renamed the folder to {name}"), undo))
+            Self::Create { folder, name } => plan.create(folder, name, None),
+            Self::Fix { skill, problem } => {
+                let key = |it: &Diagnostic| (it.rule, it.path.clone(), it.line, it.column);
+                let found = lint::check_one(library, *skill, &analysis.lint_options);
+                let fix =
+                    found.into_iter().find(|it| key(it) == key(problem)).and_then(|it| it.fix);
+                let fix = fix.context("The file has changed, and is being checked again")?;
+                if fix.safety == Safety::Unsafe {
+                    warnings.push("this fix guesses at what was meant".to_owned());
+                }
+                let entry = library.entries[*skill].whole();
+                moved_from = Some(entry.skill.path.clone());
+                plan.fix(&entry, &fix)
             }
-            Self::Create { folder, name } => {
-                let path = create::new_skill(folder, name, None)?;
-                let change = Change { after: disk::read_text(&path)?, before: None, path };
-                Ok((format!("Created {name} in {}", shorten(folder)), Undo::Creation(change)))
-            }
-            Self::Fix(fix) => {
-                fix.save()?;
-                Ok((format!("Fixed: {}", fix.title), Undo::Fix(fix.clone())))
-            }
-        }
+        }?;
+        warnings.extend_from_slice(plan.warnings());
+        let moved_from = moved_from.filter(|_| plan.skill_path().is_some());
+        Ok(PlannedWrite { write: self.clone(), plan, warnings, moved_from })
+    }
+}
+
+impl PlannedWrite {
+    /// A fix is always seen first, and anything else if there is a warning about it.
+    pub fn needs_confirmation(&self) -> bool {
+        matches!(self.write, Write::Fix { .. }) || !self.warnings.is_empty()
+    }
+
+    pub fn apply(&self) -> Result<UndoStep> {
+        Ok(UndoStep { undo: self.plan.apply()?, skill_path: self.moved_from.clone() })
     }
 }

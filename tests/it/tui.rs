@@ -26,16 +26,21 @@ struct Terminal {
     settings: String,
 }
 
+fn program(sandbox: &Sandbox, arguments: &[&str], variables: &[(&str, &str)]) -> CommandBuilder {
+    let (model, mut command) = (sandbox.command(&[]), CommandBuilder::new(PROGRAM));
+    command.args(arguments);
+    command.cwd(model.get_current_dir().unwrap());
+    command.env_clear();
+    model.get_envs().for_each(|(name, value)| command.env(name, value.unwrap()));
+    command.env("TMPDIR", sandbox.place("scratch/_").parent().unwrap());
+    variables.iter().for_each(|(name, value)| command.env(name, value));
+    command
+}
+
 impl Terminal {
     fn open(sandbox: &Sandbox, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
         let pty = native_pty_system().openpty(PtySize::default()).unwrap();
-        let (model, mut command) = (sandbox.command(&[]), CommandBuilder::new(PROGRAM));
-        command.args(arguments);
-        command.cwd(model.get_current_dir().unwrap());
-        command.env_clear();
-        model.get_envs().for_each(|(name, value)| command.env(name, value.unwrap()));
-        command.env("TMPDIR", sandbox.place("scratch/_").parent().unwrap());
-        variables.iter().for_each(|(name, value)| command.env(name, value));
+        let command = program(sandbox, arguments, variables);
         let settings = format!("{:?}", pty.master.get_termios());
         let child = pty.slave.spawn_command(command).unwrap();
         let parser = Arc::new(Mutex::new(vt100::Parser::new(
@@ -152,6 +157,88 @@ fn a_signal_restores_the_terminal() {
         kill(terminal.shows("Skills 1").pid(), signal).unwrap();
         terminal.ends_with(status);
     }
+}
+
+fn stored_drafts(sandbox: &Sandbox) -> usize {
+    let files = fs::read_dir(sandbox.root.join("home/.local/state/skilltui/drafts"));
+    let is_draft = |it: &fs::DirEntry| it.path().extension().is_some_and(|it| it == "json");
+    files.into_iter().flatten().flatten().filter(is_draft).count()
+}
+
+#[test]
+fn a_draft_survives_a_signal_and_goes_once_saved() {
+    for signal in [Signal::SIGTERM, Signal::SIGHUP, Signal::SIGKILL] {
+        let sandbox = with_pdf();
+        let mut terminal = Terminal::open(&sandbox, &[], &[]);
+        terminal.shows("Skills 1").keys("i").shows("Edit pdf").keys("\x1b[200~ 草稿\x1b[201~");
+        terminal.shows("稿").until(|_| signal != Signal::SIGKILL || stored_drafts(&sandbox) == 1);
+        kill(terminal.pid(), signal).unwrap();
+        terminal.child.wait().unwrap();
+        let mut terminal = Terminal::open(&sandbox, &[], &[]);
+        terminal.shows("An unsaved draft").keys("r").shows("稿").keys("\x13").shows("Saved");
+        terminal.keys("q").ends_with(0);
+        assert!(sandbox.read("home/.claude/skills/pdf/SKILL.md").contains("forms 草稿"));
+        assert_eq!(stored_drafts(&sandbox), 0);
+    }
+}
+
+#[test]
+fn a_discarded_draft_is_not_kept() {
+    let sandbox = with_pdf();
+    let mut terminal = Terminal::open(&sandbox, &[], &[]);
+    terminal.shows("Skills 1").keys("ix").until(|_| stored_drafts(&sandbox) == 1);
+    terminal.keys("\x03y").ends_with(0);
+    assert_eq!(stored_drafts(&sandbox), 0);
+}
+
+/// The terminal is not the program's controlling one, so no SIGHUP comes when it closes.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_lost_terminal_ends_the_program_and_keeps_the_draft() {
+    let sandbox = with_pdf();
+    let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut command = program(&sandbox, &[], &[]);
+    command.set_controlling_tty(false);
+    let mut child = pty.slave.spawn_command(command).unwrap();
+    let (mut output, mut keyboard) =
+        (pty.master.try_clone_reader().unwrap(), pty.master.take_writer().unwrap());
+    let mut parser = vt100::Parser::default();
+    for (text, keys) in [("Skills 1", "ix"), ("unsaved", "")] {
+        while !parser.screen().contents().contains(text) {
+            let mut bytes = [0; 4096];
+            let count = output.read(&mut bytes).unwrap();
+            parser.process(&bytes[..count]);
+        }
+        keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+    drop((output, keyboard, pty));
+    let start = Instant::now();
+    while child.try_wait().unwrap().is_none() {
+        if start.elapsed() > PATIENCE {
+            child.kill().unwrap();
+            panic!("it is still running");
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    assert_eq!(stored_drafts(&sandbox), 1);
+}
+
+#[test]
+fn a_change_to_a_bundled_file_shows() {
+    let sandbox = with_pdf();
+    sandbox.write("home/.claude/skills/pdf/notes.md", "At first");
+    let mut terminal = Terminal::open(&sandbox, &[], &[]);
+    terminal
+        .shows("Skills 1")
+        .keys("]\r")
+        .shows("tokens ╮")
+        .shows("notes.md")
+        .keys("j")
+        .shows("At first");
+    sandbox.write("home/.claude/skills/pdf/notes.md", "And later");
+    terminal.shows("And later");
+    sandbox.write("home/.claude/skills/pdf/other.md", "New");
+    terminal.shows("other.md");
 }
 
 #[test]

@@ -94,16 +94,7 @@ pub fn perform(app: &mut App, action: Action) {
             let file = app.preview.file(app.context().entry()).map(Into::into);
             app.effects.extend(file.map(Effect::Edit));
         }
-        Fix => {
-            if let Some((skill, problem)) = app.list.selected.zip(fixable(app).cloned()) {
-                app.request(Request::FindFix(app.analysis.clone(), skill, problem));
-            }
-        }
-        Undo => {
-            if let Some(undo) = app.undo_stack.pop() {
-                app.request(Request::Undo(undo));
-            }
-        }
+        Uncover => app.toggle_cover(),
         Reload => {
             app.rereads += 1;
             app.reload();
@@ -135,6 +126,11 @@ fn command_for(app: &mut App, action: Action) -> Option<Command> {
         }
         Override => cycle(overrides::Target::Project),
         OverrideForUser => cycle(overrides::Target::User),
+        Fix => Some(Command::Write(Write::Fix {
+            skill: cx.selected?,
+            problem: Box::new(fixable(app)?.clone()),
+        })),
+        Undo => Some(Command::Undo),
         SwitchOffUnused => menus::switch_off_unused(cx),
         New => Some(menus::new_skill(cx).into()),
         Copy => Some(menus::copy(cx, &app.preview)?.into()),

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::jobs;
 use super::message::Effect;
 use super::state::App;
 use crate::agent::claude::Assumptions;
 use crate::base::text::{printable, thousands};
-use crate::skill::rebase;
+use crate::skill::Rebased;
 use crate::tui::analysis::Analysis;
 use crate::tui::command::{Command, Tone};
 use crate::tui::context::Focus;
@@ -31,12 +32,22 @@ fn run_with(app: &mut App, command: Command, typed: String) {
         Command::Ask(dialog) => app.dialog = Some(*dialog),
         Command::Tell(tone, text) => app.tell(tone, text),
         Command::Fail(error) => app.fail(&error),
-        Command::Write(write) => app.request(Request::Write(app.analysis.library.clone(), write)),
+        Command::Write(write) => app.request(Request::Write(app.analysis.clone(), write)),
+        Command::Apply(planned) => app.request(Request::Apply(planned)),
+        Command::Undo => {
+            if let Some(step) = app.undo_stack.pop() {
+                app.request(Request::Undo(step));
+            }
+        }
+        Command::SkipUndo => drop(app.undo_stack.pop()),
         Command::Create(folder) => run(app, Command::Write(Write::Create { folder, name: typed })),
         Command::Copy { what, text } => {
+            let covered = app.cover.apply(&text);
+            let caveat =
+                if covered == text { "" } else { ", with its secrets covered; F2 uncovers them" };
             // It may be pasted into a terminal, so it is as harmless as on the screen.
-            app.effects.push(Effect::Copy(printable(&text).into_owned()));
-            app.tell(Tone::Done, format!("Sent the {what} to the clipboard"));
+            app.effects.push(Effect::Copy(printable(&covered).into_owned()));
+            app.tell(Tone::Done, format!("Sent the {what} to the clipboard{caveat}"));
         }
         Command::SetModel(name) => {
             assume(app, |assumed| assumed.model = name.or(Some(typed)));
@@ -70,6 +81,14 @@ fn run_with(app: &mut App, command: Command, typed: String) {
         Command::RemoveField => app.editor.iter_mut().for_each(Editor::remove_field),
         Command::SaveDraft => save_draft(app),
         Command::RebaseDraft(newer) => rebase_draft(app, newer),
+        Command::RestoreDraft { base, stored } => {
+            (app.editor, app.focus) = (Some(Editor::restore(base, stored.draft)), Focus::List);
+            app.preview_version += 1;
+            // The old file goes only once this run has stored the draft itself.
+            jobs::store_draft(app);
+            app.effects.push(Effect::DeleteDraft(stored.file));
+        }
+        Command::DiscardStoredDraft(file) => app.effects.push(Effect::DeleteDraft(file)),
         Command::CloseEditor => app.editor = None,
         Command::LeaveDemo(library) => {
             app.is_demo = false;
@@ -110,8 +129,14 @@ fn save_draft(app: &mut App) {
 fn rebase_draft(app: &mut App, newer: String) {
     let Some(editor) = &app.editor else { return };
     let base = &editor.base;
-    match editor.draft().text().and_then(|draft| rebase(&base.skill.text, &draft, &newer)) {
-        Ok(text) => run(app, Command::Edit { base: Arc::new(base.with_text(newer)), text }),
+    match editor.draft().text() {
+        Ok(draft) => {
+            let Rebased { text, clashes } = Rebased::of(&base.skill.text, &draft, &newer);
+            run(app, Command::Edit { base: Arc::new(base.with_text(newer)), text });
+            if let Some(editor) = &mut app.editor {
+                editor.clashes = clashes.into();
+            }
+        }
         Err(error) => app.fail(&error),
     }
     app.reload();

@@ -3,8 +3,10 @@
 
 use std::sync::Arc;
 
+use super::message::Effect;
 use super::state::App;
 use crate::tui::pages::{DraftSubject, PreviewContext, Subject};
+use crate::tui::preview::fingerprint;
 use crate::tui::views::View;
 use crate::tui::worker::{Lane, Request};
 
@@ -12,8 +14,10 @@ use crate::tui::worker::{Lane, Request};
 pub fn sync(app: &mut App, width: usize) {
     let App { list, preview, prompt, editor, analysis, theme, jobs, effects, .. } = app;
     let (analysis, revision) = (&*analysis, analysis.revision);
+    // Both only rise, so the sum changes when either does.
+    let files_revision = revision + analysis.bundle_revision;
 
-    effects.extend(jobs.sync(Lane::Predict, (revision, prompt.text()), || {
+    effects.extend(jobs.sync(Lane::Predict, (files_revision, prompt.text()), || {
         let (analysis, theme) = (analysis.clone(), theme.clone());
         Some(Request::Predict { analysis, theme, prompt: prompt.text().to_owned() })
     }));
@@ -31,6 +35,7 @@ pub fn sync(app: &mut App, width: usize) {
             library: analysis.library.clone(),
             theme: theme.clone(),
             width,
+            cover: app.cover,
             prompt: prompt.result.as_ref().map(|result| result.prompt.clone()),
             shown: shown.cloned(),
         };
@@ -41,18 +46,18 @@ pub fn sync(app: &mut App, width: usize) {
         Some(Request::Highlight(shown.filter(|file| file.has_code())?.clone(), theme.clone()))
     }));
 
-    effects.extend(jobs.sync(Lane::Draft, (revision, draft_version), || {
+    effects.extend(jobs.sync(Lane::Draft, (files_revision, draft_version), || {
         let editor = editor.as_mut()?;
         let skill = analysis.find(&editor.base.skill.path)?;
-        if editor.tests.0 != revision {
-            editor.tests = (revision, Arc::default());
+        if editor.tests.0 != files_revision {
+            editor.tests = (files_revision, Arc::default());
         }
         let (draft, tests) = (editor.draft(), editor.tests.1.clone());
         Some(Request::TestDraft { analysis: analysis.clone(), skill, draft, tests })
     }));
 
     let browsed = list.selected.filter(|_| list.view == View::Files);
-    effects.extend(jobs.sync(Lane::Files, (revision, browsed), || {
+    effects.extend(jobs.sync(Lane::Files, (files_revision, browsed), || {
         Some(Request::ReadFiles(analysis.clone(), browsed?))
     }));
 
@@ -64,6 +69,11 @@ pub fn sync(app: &mut App, width: usize) {
     let is_counted = !jobs.is_pending(Lane::Tokens);
     effects.extend(jobs.sync(Lane::Lint, (revision, is_counted), || {
         is_counted.then(|| Request::Lint(analysis.clone(), app.lint_choices.clone()))
+    }));
+
+    let is_due = is_counted && !jobs.is_pending(Lane::Lint) && !app.unlinted.is_empty();
+    effects.extend(jobs.sync(Lane::Relint, (files_revision, is_due), || {
+        is_due.then(|| Request::Relint(analysis.clone(), app.unlinted.iter().copied().collect()))
     }));
 
     let lacks_overlaps = list.view == View::Overlap && analysis.overlaps.is_none();
@@ -81,4 +91,14 @@ pub fn sync(app: &mut App, width: usize) {
     effects.extend(jobs.sync(Lane::Replay, (revision, history.map(Arc::as_ptr)), || {
         Some(Request::Replay(analysis.clone(), history?.clone()))
     }));
+}
+
+/// Has the runtime keep the draft, if it has changed. The demo's files don't outlast it.
+pub fn store_draft(app: &mut App) {
+    let editor = app.editor.as_ref().filter(|_| !app.is_demo);
+    let key = editor.map(|editor| fingerprint((Arc::as_ptr(&editor.base), editor.version)));
+    if std::mem::replace(&mut app.kept_draft, key) != key {
+        let dirty = editor.filter(|editor| editor.is_dirty());
+        app.effects.push(Effect::KeepDraft(dirty.map(|it| (it.base.clone(), it.draft()))));
+    }
 }

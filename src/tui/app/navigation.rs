@@ -1,7 +1,6 @@
 //! Moving within and between panes, tabs and files, and back out again.
 
 use super::commands;
-use super::message::Effect;
 use super::state::App;
 use crate::tui::command::{Command, Tone};
 use crate::tui::context::Focus;
@@ -86,11 +85,12 @@ fn follow(app: &mut App, target: Target) {
             app.update_list(ListEvent::Show(View::Files));
         }
         Target::Address(address) => {
-            app.tell(Tone::Done, format!("Sent to the clipboard: {address}"));
-            app.effects.push(Effect::Copy(address));
+            let note = format!("Sent to the clipboard: {address}");
+            commands::run(app, Command::Copy { what: "address", text: address });
+            app.tell(Tone::Done, note);
         }
         Target::Problem(problem) => app.preview.open_line(problem.path.clone(), problem.line),
-        Target::Uncover => app.preview.location.is_uncovered = true,
+        Target::Uncover => app.toggle_cover(),
         Target::Prompt(prompt) => try_prompt(app, &prompt),
         Target::Skill(path) => {
             if let Some(skill) = app.analysis.find(&path) {

@@ -7,7 +7,6 @@ use super::message::Effect;
 use super::state::{App, PendingSkill};
 use crate::agent::claude::Found;
 use crate::config::Sort;
-use crate::skill::FILE_NAME;
 use crate::tui::analysis::Analysis;
 use crate::tui::command::{Command, Tone};
 use crate::tui::context::Focus;
@@ -15,7 +14,7 @@ use crate::tui::list::ListEvent;
 use crate::tui::prompt::PromptResult;
 use crate::tui::views::View;
 use crate::tui::worker::{Request, Response};
-use crate::tui::writes::{Undo, Write};
+use crate::tui::writes::{PlannedWrite, UndoStep, Write};
 use crate::tui::{editor, menus};
 
 pub fn receive(app: &mut App, response: Response) {
@@ -33,10 +32,6 @@ pub fn receive(app: &mut App, response: Response) {
             commands::run(app, Command::Edit { text: base.skill.text.clone(), base });
         }
         Response::ReadForEditing(Err(error)) => app.fail(&error),
-        Response::FixFound(Some(fix)) => app.dialog = Some(menus::confirm_fix(app.context(), fix)),
-        Response::FixFound(None) => {
-            app.tell(Tone::Plain, "The file has changed, and is being checked again")
-        }
         Response::DraftTested(effect) => {
             if let Some(editor) =
                 app.editor.as_mut().filter(|it| it.effect.as_ref() != Some(&effect))
@@ -57,6 +52,13 @@ pub fn receive(app: &mut App, response: Response) {
                 facts.problems = Some(found.into());
             }
             (app.analysis.lint_options, app.analysis.shared_problems) = (options, shared.into());
+            show_new_facts(app, &[Sort::Problems]);
+        }
+        Response::Relinted(by_skill) => {
+            for (skill, found) in by_skill {
+                Arc::make_mut(&mut app.analysis.facts)[skill].problems = Some(found.into());
+            }
+            app.unlinted.clear();
             show_new_facts(app, &[Sort::Problems]);
         }
         Response::OverlapsFound(overlaps) => {
@@ -81,19 +83,24 @@ pub fn receive(app: &mut App, response: Response) {
                 commands::run(app, command);
             }
         }
-        Response::Written { write, message, undo } => written(app, write, message, undo),
+        Response::Planned(planned) => {
+            app.dialog = Some(menus::confirm_write(app.context(), planned))
+        }
+        Response::Written(planned, step) => written(app, *planned, step),
         Response::NotWritten { write: Write::Save { base, text, .. }, error, on_disk } => {
             let newer = on_disk.filter(|text| *text != base.skill.text);
             app.dialog = Some(editor::save_refused(&app.analysis.describe(&error), &text, newer));
         }
         Response::NotWritten { error, .. } => app.fail(&error),
-        Response::Undone(undo, Ok(path)) => {
-            app.tell(Tone::Done, format!("Undid the change to {}", app.analysis.shorten(&path)));
-            let renamed = PendingSkill { path: path.join(FILE_NAME), opens_editor: false };
-            app.pending_skill = matches!(undo, Undo::Rename { .. }).then_some(renamed);
+        Response::Undone(UndoStep { undo, skill_path }, Ok(())) => {
+            app.tell(Tone::Done, format!("Undone: {}", undo.summary()));
+            app.pending_skill = skill_path.map(|path| PendingSkill { path, opens_editor: false });
             app.reload();
         }
-        Response::Undone(_, Err(error)) => app.fail(&error.context("Not undone")),
+        Response::Undone(step, Err(error)) => {
+            app.undo_stack.push(step);
+            app.dialog = Some(menus::undo_failed(&app.analysis.describe(&error)));
+        }
     }
 }
 
@@ -138,25 +145,20 @@ fn predicted(app: &mut App, result: Option<PromptResult>) {
     }
 }
 
-fn written(app: &mut App, write: Write, message: String, undo: Undo) {
-    match &undo {
-        Undo::Change(_) | Undo::Fix(_) => {}
-        Undo::Creation(change) => {
-            app.pending_skill = Some(PendingSkill { path: change.path.clone(), opens_editor: true })
-        }
-        Undo::Rename { to, .. } => {
-            app.pending_skill = Some(PendingSkill { path: to.join(FILE_NAME), opens_editor: false })
-        }
+fn written(app: &mut App, PlannedWrite { write, plan, .. }: PlannedWrite, step: UndoStep) {
+    if let Some(path) = plan.skill_path() {
+        let opens_editor = matches!(write, Write::Create { .. });
+        app.pending_skill = Some(PendingSkill { path: path.to_owned(), opens_editor });
     }
-    app.tell(Tone::Done, message + " · u undoes");
-    app.undo_stack.push(undo);
+    app.tell(Tone::Done, plan.summary() + " · u undoes");
+    app.undo_stack.push(step);
     app.reload();
     if let Write::Save { base, text, version } = write {
         saved(app, &base, text, version);
     }
 }
 
-fn saved(app: &mut App, base: &Found, text: String, version: u64) {
+fn saved(app: &mut App, base: &Arc<Found>, text: String, version: u64) {
     // What was typed while the file was being written is a new draft.
     app.editor.take_if(|editor| editor.version == version);
     match &mut app.editor {

@@ -1,5 +1,6 @@
 //! The panes, and the little state that belongs to none of them.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -11,9 +12,10 @@ use crate::agent::claude::Library;
 use crate::analysis::lint;
 use crate::config::Config;
 use crate::render::Theme;
-use crate::tui::analysis::Analysis;
+use crate::tui::analysis::{Analysis, SkillId};
 use crate::tui::command::{Command, Tone};
 use crate::tui::context::{AppContext, Focus};
+use crate::tui::cover::Cover;
 use crate::tui::dialog::Dialog;
 use crate::tui::editor::Editor;
 use crate::tui::layout::Areas;
@@ -22,7 +24,7 @@ use crate::tui::preview::PreviewPane;
 use crate::tui::prompt::{self, PromptPane};
 use crate::tui::views::View;
 use crate::tui::worker::Request;
-use crate::tui::writes::Undo;
+use crate::tui::writes::UndoStep;
 
 /// A skill to select once a scan has found it.
 pub struct PendingSkill {
@@ -41,6 +43,7 @@ pub struct App {
     pub is_demo: bool,
     pub(super) focus: Focus,
     pub(super) theme: Arc<Theme>,
+    pub(super) cover: Cover,
     pub(super) screen: Rect,
     /// Whether transcripts are read before the History view asks for them.
     pub(super) reads_history: bool,
@@ -51,10 +54,14 @@ pub struct App {
     pub(super) preview_version: u64,
     /// Whether the next prediction selects its best skill, even for the same prompt.
     pub(super) follows_best: bool,
+    /// The skills whose bundled files have changed since they were linted.
+    pub(super) unlinted: BTreeSet<SkillId>,
+    /// A hash of the draft that was last sent to be kept.
+    pub(super) kept_draft: Option<u64>,
     pub(super) pending_skill: Option<PendingSkill>,
     /// Shown in the footer until the next key.
     pub(super) note: Option<(Tone, String)>,
-    pub(super) undo_stack: Vec<Undo>,
+    pub(super) undo_stack: Vec<UndoStep>,
     pub(super) effects: Vec<Effect>,
     pub(super) is_changed: bool,
 }
@@ -80,6 +87,9 @@ impl App {
             rereads: 0,
             preview_version: 0,
             follows_best: false,
+            unlinted: BTreeSet::new(),
+            kept_draft: None,
+            cover: Cover::On,
             pending_skill: None,
             note: note.map(|note| (Tone::Failed, note)),
             undo_stack: Vec::new(),
@@ -101,6 +111,7 @@ impl App {
             theme: &self.theme,
             analysis: &self.analysis,
             screen: self.screen,
+            cover: self.cover,
             view: self.list.view,
             focus: self.focus,
             selected: self.list.selected,
@@ -128,6 +139,11 @@ impl App {
         }
     }
 
+    pub(super) fn toggle_cover(&mut self) {
+        self.cover = if self.cover == Cover::On { Cover::Off } else { Cover::On };
+        self.preview_version += 1;
+    }
+
     pub(super) fn tell(&mut self, tone: Tone, text: impl Into<String>) {
         self.note = Some((tone, text.into()));
     }
@@ -145,6 +161,7 @@ impl App {
     }
 
     pub(super) fn set_library(&mut self, next: Analysis) {
+        self.unlinted.clear();
         let moved = self.analysis.advance(next);
         self.prompt.result.iter_mut().for_each(|result| result.renumber(&moved));
         self.update_list(ListEvent::Renumber(moved));

@@ -79,7 +79,8 @@ fn budget(cx: AppContext, is_browsing: bool, columns: u16) -> Line<'static> {
 
 /// A long note grows upwards, so that all of it can be read.
 pub fn draw_note(cx: AppContext, frame: &mut Frame, footer: Rect, tone: Tone, text: &str) {
-    let mut out = PreviewBuilder::new(cx.theme, usize::from(footer.width.saturating_sub(1)));
+    let mut out =
+        PreviewBuilder::new(cx.theme, cx.cover, usize::from(footer.width.saturating_sub(1)));
     match tone {
         Tone::Plain => out.bullet(" ·", cx.theme.accent, text),
         Tone::Done => out.bullet(" ✓", cx.theme.good, text),

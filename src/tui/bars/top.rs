@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 
 use crate::render::cut;
 use crate::tui::context::AppContext;
+use crate::tui::cover::Cover;
 use crate::tui::views::View;
 use crate::tui::widgets::{Label, in_a_row};
 
@@ -34,7 +35,11 @@ pub fn draw_top(cx: AppContext, frame: &mut Frame, area: Rect) {
     let used = labels.iter().map(|label| label.area.right()).max().unwrap_or(0);
     let mut room = usize::from(area.width.saturating_sub(used));
     let demo = if room > 60 { " DEMO: a scratch copy " } else { " DEMO " };
-    let flags = [(cx.is_demo, demo), (library.assumptions.ignore_budget, " NO BUDGET ")];
+    let flags = [
+        (cx.is_demo, demo),
+        (cx.cover == Cover::Off, " UNCOVERED "),
+        (library.assumptions.ignore_budget, " NO BUDGET "),
+    ];
     let mut right = Line::default().right_aligned();
     for (_, flag) in flags.into_iter().filter(|(is_set, _)| *is_set) {
         right.extend([Span::styled(flag, theme.warning.reversed()), " ".into()]);

@@ -9,9 +9,8 @@ pub enum DialogBody {
     Text(String),
     /// Titled tables of keys or signs, with their meanings.
     Tables(Vec<(&'static str, Vec<(String, &'static str)>)>),
-    /// A unified diff of a file, below the warnings about it.
+    /// Unified diffs, below the warnings about them.
     Diff {
-        file: String,
         warnings: Vec<String>,
         diff: String,
     },

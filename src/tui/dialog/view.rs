@@ -33,8 +33,11 @@ impl DialogLayout {
         use Constraint::{Fill, Length};
         let room = cx.screen.inner(Margin::new(1, 1));
         let write = |columns: u16| {
-            let mut out =
-                PreviewBuilder::new(cx.theme, columns.min(room.width).saturating_sub(4).into());
+            let mut out = PreviewBuilder::new(
+                cx.theme,
+                cx.cover,
+                columns.min(room.width).saturating_sub(4).into(),
+            );
             dialog.body.iter().for_each(|body| write_body(body, &mut out));
             (columns, out.preview.head)
         };
@@ -69,10 +72,12 @@ fn write_body(body: &DialogBody, out: &mut PreviewBuilder) {
                 }
             }
         }
-        DialogBody::Diff { file, warnings, diff } => {
-            out.muted(file);
+        DialogBody::Diff { warnings, diff } => {
+            // The warnings stand under the first file's name, above any change.
+            let (header, hunks) = diff.split_at(diff.find("\n@@").map_or(0, |end| end + 1));
+            out.diff(header);
             warnings.iter().for_each(|warning| out.bullet("!", theme.warning, warning));
-            out.diff(diff);
+            out.diff(hunks);
         }
     }
 }
@@ -81,7 +86,8 @@ pub fn draw<C>(dialog: &Dialog<C>, cx: AppContext, frame: &mut Frame) {
     let (layout, theme) = (DialogLayout::new(dialog, cx), cx.theme);
     frame.buffer_mut().set_style(cx.screen, Style::new().dim());
     blank(theme, frame, layout.frame);
-    let name = Span::styled(cut(&dialog.title, layout.body.width.into()), theme.title);
+    let name =
+        Span::styled(cut(&cx.cover.apply(&dialog.title), layout.body.width.into()), theme.title);
     frame.render_widget(pane(theme, true).title(title(theme, [name])), layout.frame);
     let top = dialog.scroll.min(layout.hidden_rows());
     for (line, row) in layout.lines[top..].iter().zip(layout.body.rows()) {
@@ -90,7 +96,8 @@ pub fn draw<C>(dialog: &Dialog<C>, cx: AppContext, frame: &mut Frame) {
     scrollbar(theme, frame, layout.frame, top, layout.hidden_rows());
     if let (Some((_, input)), Some(row)) = (&dialog.input, layout.input.rows().next()) {
         frame.render_widget(Span::styled("›", theme.key), row);
-        let caret = input.draw(frame, row.inner(Margin::new(2, 0)), &[], theme.matched);
+        let caret =
+            input.draw(frame, row.inner(Margin::new(2, 0)), input.text(), &[], theme.matched);
         frame.set_cursor_position(caret);
     }
     let selected = dialog.offered().get(dialog.selected).copied();

@@ -4,6 +4,6 @@ mod pane;
 mod update;
 mod view;
 
-pub use pane::{Draft, Editor};
+pub use pane::Editor;
 pub use update::{confirm_discard, offer_rename, save_refused, update};
 pub use view::draw;

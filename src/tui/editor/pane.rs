@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::Result;
 use ratatui::layout::Position;
 
 use crate::agent::claude::Found;
 use crate::analysis::tester::results::{Effect, Watch};
 use crate::skill::keys::{self, Holds};
 use crate::skill::written::Typed;
-use crate::skill::{Frontmatter, Reading, edit};
+use crate::skill::{Clash, Frontmatter, Reading, edit};
+use crate::tui::drafts::Draft;
 use crate::tui::widgets::Input;
 
 pub struct FormField {
@@ -20,19 +20,10 @@ pub struct FormField {
     is_new: bool,
 }
 
-/// All that a draft's text follows from, for a worker to take.
-#[derive(Clone, PartialEq)]
-pub enum Draft {
-    Form(Arc<str>, Vec<(String, Typed)>),
-    Yaml(Arc<str>, String),
-}
-
-impl Draft {
-    pub fn text(&self) -> Result<String> {
-        match self {
-            Self::Form(start, fields) => edit::apply(start, fields),
-            Self::Yaml(start, head) => Ok(edit::with_head(start, head)),
-        }
+impl FormField {
+    fn new((key, typed): (String, Typed)) -> Self {
+        let is_yaml = matches!(typed, Typed::Yaml(_));
+        Self { key, input: Input::new(typed.as_str()), is_yaml, is_new: false }
     }
 }
 
@@ -49,6 +40,8 @@ pub struct Editor {
     pub version: u64,
     /// The trigger tests, read once for a revision of the library.
     pub tests: (u64, Arc<OnceLock<Watch>>),
+    /// Where the draft and a newer file changed the same thing.
+    pub clashes: Arc<[Clash]>,
     /// What the draft does to those tests.
     pub effect: Option<Arc<Effect>>,
 }
@@ -56,9 +49,10 @@ pub struct Editor {
 impl Editor {
     /// Frontmatter that the form could not save opens as YAML.
     pub fn new(base: Arc<Found>, text: &str) -> Self {
-        let (start, tests) = (text.into(), Default::default());
+        let (start, (tests, clashes)) = (text.into(), Default::default());
         let (fields, yaml, effect) = (Vec::new(), None, None);
-        let mut editor = Self { base, start, fields, selected: 0, yaml, version: 0, tests, effect };
+        let mut editor =
+            Self { base, start, fields, selected: 0, yaml, version: 0, tests, clashes, effect };
         editor.fill_form(text);
         let is_read = |text: String| match Frontmatter::read(&text).reading {
             Reading::Lost(_) => false,
@@ -71,14 +65,23 @@ impl Editor {
         editor
     }
 
+    /// The editor as it was when `draft` was taken, even if that could not be saved.
+    pub fn restore(base: Arc<Found>, draft: Draft) -> Self {
+        let (Draft::Form(start, _) | Draft::Yaml(start, _)) = &draft;
+        let mut editor = Self::new(base, start);
+        editor.yaml = None;
+        match draft {
+            Draft::Form(_, fields) => {
+                editor.fields = fields.into_iter().map(FormField::new).collect();
+                editor.add_field("description");
+            }
+            Draft::Yaml(_, head) => editor.yaml = Some(Input::new(&head)),
+        }
+        editor
+    }
+
     pub fn fill_form(&mut self, text: &str) {
-        let field = |(key, typed): (String, Typed)| FormField {
-            key,
-            input: Input::new(typed.as_str()),
-            is_yaml: matches!(typed, Typed::Yaml(_)),
-            is_new: false,
-        };
-        self.fields = edit::fields(text).into_iter().map(field).collect();
+        self.fields = edit::fields(text).into_iter().map(FormField::new).collect();
         (self.start, self.yaml) = (text.into(), None);
         self.add_field("description");
     }

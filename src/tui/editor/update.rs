@@ -1,5 +1,7 @@
 //! What the editor's keys do, and the questions that it asks so as to lose nothing.
 
+use std::sync::Arc;
+
 use super::pane::Editor;
 use crate::agent::claude::Found;
 use crate::skill::{Frontmatter, edit, keys};
@@ -75,7 +77,7 @@ pub fn save_refused(cause: &str, draft: &str, newer: Option<String>) -> Dialog<C
 }
 
 /// Asks to rename the folder, if `saved` gives the skill a new name.
-pub fn offer_rename(base: &Found, saved: &str) -> Option<Dialog<Command>> {
+pub fn offer_rename(base: &Arc<Found>, saved: &str) -> Option<Dialog<Command>> {
     let (name, folder) = (Frontmatter::read(saved).text("name")?, base.skill.folder());
     let is_new = base.skill.frontmatter.text("name").as_ref() != Some(&name);
     if !is_new || !base.owns_folder() || folder.ends_with(&name) {
@@ -84,6 +86,6 @@ pub fn offer_rename(base: &Found, saved: &str) -> Option<Dialog<Command>> {
     let label = format!("Yes, to {name}");
     let dialog = Dialog::new("Rename the folder too?")
         .saying(format!("Saved. Claude still calls the skill {}, after its folder.", base.name))
-        .choice('y', label, "", Command::Write(Write::Rename { from: folder.to_owned(), name }));
+        .choice('y', label, "", Command::Write(Write::Rename { skill: base.clone(), name }));
     Some(dialog.dismiss('n', "No"))
 }

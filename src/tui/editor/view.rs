@@ -24,7 +24,9 @@ pub fn draw(editor: &Editor, cx: AppContext, frame: &mut Frame, area: Rect) {
     let inner = block.inner(area);
     frame.render_widget(block, area);
     let caret = match &editor.yaml {
-        Some(input) => Some(input.draw(frame, inner, &[], theme.matched)),
+        Some(input) => {
+            Some(input.draw(frame, inner, &cx.cover.apply(input.text()), &[], theme.matched))
+        }
         None => draw_fields(cx, editor, frame, inner),
     };
     if let Some(caret) = caret.filter(|_| has_keys) {
@@ -64,7 +66,10 @@ fn draw_fields(cx: AppContext, editor: &Editor, frame: &mut Frame, area: Rect) -
             let purpose = keys::known(&field.key).map_or("", |key| key.purpose);
             frame.render_widget(Span::styled(purpose, cx.theme.muted), text);
         }
-        let at = field.input.draw(frame, text, &[], cx.theme.matched);
+        // The key may be what shows that the value is a secret.
+        let line = format!("{}: {}", field.key, field.input.text());
+        let covered = &cx.cover.apply(&line)[field.key.len() + 2..];
+        let at = field.input.draw(frame, text, covered, &[], cx.theme.matched);
         caret = if is_selected { Some(at) } else { caret };
         y += (1 + heights[position] + gap) as u16;
     }

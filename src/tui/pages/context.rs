@@ -7,12 +7,14 @@ use ratatui::text::Span;
 use crate::agent::claude::{Entry, Library};
 use crate::render::Theme;
 use crate::tui::analysis::{Analysis, SkillId};
+use crate::tui::cover::Cover;
 use crate::tui::preview::{PreviewBuilder, RenderedFile};
 use crate::tui::widgets::status_sign;
 
 pub struct PreviewContext {
     pub analysis: Analysis,
     pub theme: Arc<Theme>,
+    pub cover: Cover,
     pub width: usize,
     pub prompt: Option<String>,
     /// The file on the screen, which is reused if it has not changed.

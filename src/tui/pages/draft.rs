@@ -10,8 +10,11 @@ use crate::analysis::cost::{self, ADVISED_TIER1};
 use crate::analysis::lint;
 use crate::analysis::tester::results::{Effect, Tally, Watch};
 use crate::base::text::thousands;
+use crate::ops;
+use crate::skill::Clash;
 use crate::tui::analysis::{Analysis, SkillId, is_about_budget};
-use crate::tui::editor::{Draft, Editor};
+use crate::tui::drafts::Draft;
+use crate::tui::editor::Editor;
 use crate::tui::preview::PreviewBuilder;
 use crate::tui::prompt::explain::{draft_score, test_result};
 use crate::tui::widgets::{severity_sign, share};
@@ -21,6 +24,7 @@ pub struct DraftSubject {
     pub(super) entry: Option<SkillId>,
     base: Arc<Found>,
     draft: Draft,
+    clashes: Arc<[Clash]>,
     tests: Arc<OnceLock<Watch>>,
     effect: Option<Arc<Effect>>,
 }
@@ -31,6 +35,7 @@ impl DraftSubject {
             entry: analysis.find(&editor.base.skill.path),
             base: editor.base.clone(),
             draft: editor.draft(),
+            clashes: editor.clashes.clone(),
             tests: editor.tests.1.clone(),
             effect: editor.effect.clone(),
         }
@@ -39,7 +44,12 @@ impl DraftSubject {
 
 pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, subject: &DraftSubject) {
     let theme = out.theme;
-    subject.base.edit_caveat().into_iter().for_each(|it| out.bullet("!", theme.warning, it));
+    for clash in subject.clashes.iter() {
+        out.bullet("✗", theme.error, format!("Clash: {clash}. Saving keeps yours."));
+    }
+    if let Some(cause) = ops::off_limits(&cx.library, &subject.base) {
+        out.bullet("!", theme.warning, cause);
+    }
     let Some(entry) = subject.entry else {
         return out.bullet(
             "✗",

@@ -6,7 +6,8 @@ use super::context::PreviewContext;
 use crate::render::{Format, Link};
 use crate::skill::files::{Contents, File};
 use crate::tui::analysis::SkillId;
-use crate::tui::preview::{Hotspot, Location, PreviewBuilder, RenderedFile, Target};
+use crate::tui::cover::Cover;
+use crate::tui::preview::{Hotspot, Location, PreviewBuilder, Target};
 use crate::tui::widgets::size;
 
 /// Each is looked up on disk.
@@ -21,7 +22,7 @@ pub fn page(
 ) {
     let bytes = path.metadata().map_or(0, |metadata| metadata.len());
     let file = File::new(cx.entry(entry).skill.folder(), path, bytes);
-    if file.is_secret && !location.is_uncovered {
+    if file.is_secret && cx.cover == Cover::On {
         out.bullet(
             "!",
             out.theme.warning,
@@ -30,7 +31,11 @@ pub fn page(
         out.blank_line();
         return out.hotspot(Target::Uncover, |out| out.styled("Uncover it", out.theme.link));
     }
-    match file.read() {
+    let read = file.read_checked();
+    if let Ok((_, Some(fault))) = &read {
+        out.bullet("!", out.theme.warning, format!("{} {fault}; save it as UTF-8", file.relative));
+    }
+    match read.map(|(contents, _)| contents) {
         Ok(Contents::Text(text)) if text.is_empty() => out.muted("This file is empty."),
         Ok(Contents::Text(text)) => {
             let format = if location.is_raw { Format::raw(path) } else { Format::of(path) };
@@ -55,7 +60,7 @@ pub fn body(
     text: &str,
     format: Format,
 ) {
-    let body = RenderedFile::new(text, format, out, cx.shown.as_ref());
+    let body = out.render_file(text, format, cx.shown.as_ref());
     let above = out.preview.head.len();
     let hotspot = |link: &Link| {
         let places = link.places.iter().map(|(row, bytes)| (above + row, bytes.clone()));

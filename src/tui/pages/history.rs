@@ -6,7 +6,6 @@ use super::context::PreviewContext;
 use crate::agent::claude::transcripts::By;
 use crate::analysis::history::{DAYS, History, ago};
 use crate::base::text::{counted, thousands};
-use crate::render::cut;
 use crate::tui::analysis::SkillId;
 use crate::tui::preview::{PreviewBuilder, Target};
 use crate::tui::widgets::share;
@@ -127,7 +126,8 @@ fn misses(cx: &PreviewContext, out: &mut PreviewBuilder, history: &History, skil
 fn prompt(out: &mut PreviewBuilder, history: &History, turn: usize, note: &str) {
     let (turn, theme) = (history.turn(turn), out.theme);
     out.hotspot(Target::Prompt(turn.text.clone()), |out| {
-        out.bullet("›", theme.accent, cut(&turn.text, 2 * out.width.saturating_sub(8)));
+        let text = out.excerpt(&turn.text, 2 * out.width.saturating_sub(8));
+        out.bullet("›", theme.accent, text);
     });
     out.hanging("  ".into(), [Span::styled(format!("{} · {note}", ago(turn.at)), theme.muted)]);
 }

@@ -4,9 +4,12 @@ use ratatui::text::{Line, Span};
 
 use super::context::PreviewContext;
 use crate::agent::claude::Holder;
+use crate::analysis::tester::Overlap;
+use crate::base::secrets;
 use crate::base::text::percent;
 use crate::rank::STRONG_OVERLAP;
-use crate::render::{cut, mark};
+use crate::render::mark;
+use crate::tui::cover::Cover;
 use crate::tui::preview::{PreviewBuilder, Target};
 use crate::tui::widgets::left;
 
@@ -20,7 +23,7 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, group: Option<usize>)
         &format!("{} skills", group.members.len()),
         format!("overlap up to {}", percent(group.strength)),
     );
-    out.hanging(Span::styled("share ", theme.muted), [group.shared.join(", ").into()]);
+    out.hanging(Span::styled("share ", theme.muted), [shared_words(cx, group).join(", ").into()]);
     out.blank_line();
     let count = group.members.len();
     let cell = if out.width >= 24 + 6 * count { 6 } else { 3 };
@@ -58,7 +61,7 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, group: Option<usize>)
                 library.scan.bundled[bundled].text.clone().unwrap_or_default()
             }
         };
-        let text = cut(&text, 6 * out.width);
+        let text = out.excerpt(&text, 6 * out.width);
         let lower = text.to_ascii_lowercase();
         let shared = group.shared.iter().flat_map(|word| {
             let word = word.to_ascii_lowercase();
@@ -69,4 +72,20 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, group: Option<usize>)
             mark(&Line::raw(&text), &shared.collect::<Vec<_>>(), theme.matched),
         );
     }
+}
+
+/// The words that the group shares, but for the pieces of a secret.
+fn shared_words<'a>(cx: &PreviewContext, group: &'a Overlap) -> Vec<&'a str> {
+    let mut hidden = String::new();
+    for skill in group.members.iter().filter_map(|it| it.entry()).filter(|_| cx.cover == Cover::On)
+    {
+        let text = cx.library.description(skill);
+        hidden.extend(secrets::find(&text).into_iter().map(|it| text[it.range].to_lowercase()));
+    }
+    group
+        .shared
+        .iter()
+        .map(String::as_str)
+        .filter(|word| !hidden.contains(&word.to_lowercase()))
+        .collect()
 }

@@ -3,6 +3,7 @@
 use ratatui::text::{Line, Span};
 
 use super::context::PreviewContext;
+use crate::ops;
 use crate::render::mark;
 use crate::tui::analysis::{Problem, SkillId};
 use crate::tui::preview::{PreviewBuilder, Target};
@@ -45,7 +46,9 @@ fn problem(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId, proble
         out.hanging(Span::styled("  │ ", theme.border), line);
     }
     out.advice(&problem.mend);
-    if let Some(title) = &problem.fix_title {
-        out.hanging(Span::styled("  f ", theme.key), [Span::styled(title, theme.good)]);
+    let Some(title) = &problem.fix_title else { return };
+    match ops::off_limits(&cx.library, cx.entry(entry)) {
+        Some(cause) => out.muted(format!("  No fix is made here: {cause}")),
+        None => out.hanging(Span::styled("  f ", theme.key), [Span::styled(title, theme.good)]),
     }
 }

@@ -60,7 +60,7 @@ pub fn render(subject: &Subject, mut cx: PreviewContext) -> Preview {
     {
         cx.library = Arc::new(cx.library.with_body(*entry));
     }
-    let (cx, mut builder) = (&cx, PreviewBuilder::new(&cx.theme, cx.width));
+    let (cx, mut builder) = (&cx, PreviewBuilder::new(&cx.theme, cx.cover, cx.width));
     let out = &mut builder;
     match subject {
         Subject::Nothing => nothing(cx, out),

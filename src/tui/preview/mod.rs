@@ -1,10 +1,12 @@
 //! The pane on the right. It scrolls, searches and follows links in whatever `pages` wrote.
 
+mod builder;
 mod content;
 mod pane;
 mod search;
 mod view;
 
-pub use content::{Hotspot, Preview, PreviewBuilder, RenderedFile, Target, fingerprint};
+pub use builder::PreviewBuilder;
+pub use content::{Hotspot, Preview, RenderedFile, Target, fingerprint};
 pub use pane::{Location, PreviewPane, Tab};
 pub use view::{draw, tab_labels};

@@ -44,14 +44,13 @@ pub struct Location {
     /// A file in place of the tab.
     pub file: Option<PathBuf>,
     pub is_raw: bool,
-    pub is_uncovered: bool,
     /// The line of the file that a problem points at.
     pub problem_line: Option<usize>,
 }
 
 impl Location {
     fn in_file(&self, path: PathBuf) -> Self {
-        Self { file: Some(path), is_uncovered: false, problem_line: None, ..self.clone() }
+        Self { file: Some(path), problem_line: None, ..self.clone() }
     }
 }
 
@@ -86,7 +85,6 @@ impl PreviewPane {
         if let Some((first, _)) = self.back_stack.drain(..).next() {
             self.location = first;
         }
-        self.location.is_uncovered &= self.location.file == file;
         self.location.file = file;
     }
 

@@ -71,6 +71,7 @@ pub fn draw(preview: &PreviewPane, cx: AppContext, frame: &mut Frame, areas: &Ar
         }
         _ if !preview.search.text().is_empty() => "not found".into(),
         Some(Target::Address(address)) => address.clone(),
+        _ if preview.content.has_secrets => "secrets covered · F2 uncovers".into(),
         _ if preview.location.is_raw && preview.content.body.is_some() => "raw".into(),
         _ => String::new(),
     };
@@ -92,8 +93,10 @@ pub fn draw(preview: &PreviewPane, cx: AppContext, frame: &mut Frame, areas: &Ar
         let mut line = overlay(line.clone(), row, found, theme.matched);
         let source = preview.content.body.as_ref().filter(|_| preview.location.is_raw);
         if let Some(number) = line.spans.first_mut()
-            && source
-                .is_some_and(|it| Some(it.page.line_of_row(row)) == preview.location.problem_line)
+            && source.is_some_and(|it| {
+                Some(it.page.line_of_row(row.saturating_sub(preview.content.head.len())))
+                    == preview.location.problem_line
+            })
         {
             number.style = theme.found;
         }

@@ -10,8 +10,9 @@ use crate::analysis::tester::why::State;
 use crate::analysis::tester::{Evidence, Outcome, Prompt, suite};
 use crate::base::text::percent;
 use crate::rank::{self, Candidate, Explanation};
-use crate::render::{cut, mark};
+use crate::render::mark;
 use crate::tui::analysis::{Analysis, SkillId};
+use crate::tui::cover::Cover;
 use crate::tui::preview::{PreviewBuilder, Target};
 
 /// What Claude would read of `holder`, with the words that matched the prompt marked.
@@ -107,11 +108,22 @@ fn trigger_tests(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId) 
     }
 }
 
+/// The words are cut from covered texts, since a piece of a secret can't be recognised.
+pub(super) fn covered_evidence(
+    cover: Cover,
+    prompt: &str,
+    mut candidate: Candidate,
+    why: &Explanation,
+) -> Evidence {
+    candidate.text = cover.apply(&candidate.text).into_owned();
+    Evidence::of(&cover.apply(prompt), &candidate, why)
+}
+
 /// Which words of the prompt matched the skill, counted against it, and are missing from it.
 fn evidence(out: &mut PreviewBuilder, explained: Option<(Candidate, Explanation)>, prompt: &str) {
     let Some((candidate, why)) = explained else { return };
     let (Evidence { matched, against, missing }, theme) =
-        (Evidence::of(prompt, &candidate, &why), out.theme);
+        (covered_evidence(out.cover, prompt, candidate, &why), out.theme);
     let lists = [
         ("met     ", matched, theme.good),
         ("against ", against, theme.error),
@@ -130,7 +142,8 @@ pub fn test_result(out: &mut PreviewBuilder, result: &TestResult, whose: &str) {
     let wanted = if result.should_trigger { "should fire" } else { "should not" };
     let failure = result.failure.as_ref().map_or_else(String::new, |it| format!(" · {it}"));
     out.hotspot(Target::Prompt(result.query.clone()), |out| {
-        out.hanging(Span::styled(sign, style), [cut(&result.query, 2 * out.width).into()]);
+        let query = out.excerpt(&result.query, 2 * out.width);
+        out.hanging(Span::styled(sign, style), [query.into()]);
     });
     let note = format!("{whose}{wanted} · {}{failure}", percent(result.score));
     out.hanging("  ".into(), [Span::styled(note, theme.muted)]);

@@ -2,6 +2,7 @@
 
 use crate::agent::claude::Library;
 use crate::agent::claude::live::{Batch, Options, Progress, Tally};
+use crate::base::secrets;
 use crate::base::text::counted;
 use crate::render::cut;
 use crate::tui::command::{Command, Tone};
@@ -23,7 +24,7 @@ pub fn confirm_live_run(library: &Library, prompt: &str) -> Command {
     let text = format!(
         "“{}”\n\nThis makes {requests} through your own Claude Code. No tool, hook or inline \
          command runs, and no transcript is kept.",
-        cut(&prompt, 180)
+        cut(&secrets::covered(&prompt), 180)
     );
     // No comes first, so that a stray Enter spends nothing.
     Dialog::new("Ask the real model?")

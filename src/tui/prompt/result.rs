@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ratatui::text::{Line, Span};
 
+use super::explain::covered_evidence;
 use crate::agent::claude::Holder;
 use crate::agent::claude::expand::Call;
 use crate::analysis::cost::{Context, ListingCost};
@@ -11,6 +12,7 @@ use crate::analysis::tester::{Evidence, Outcome, Prompt, Ranked, Verdict};
 use crate::base::text::{one_line, percent};
 use crate::render::Theme;
 use crate::tui::analysis::{Analysis, SkillId};
+use crate::tui::cover::Cover;
 use crate::tui::widgets::compact;
 
 pub struct PromptResult {
@@ -42,7 +44,8 @@ impl PromptResult {
         let best = outcome.ranking.first().filter(|_| !is_call);
         if let Some((candidate, why)) = best.and_then(|best| tester.explain(text, best.holder)) {
             marks = why.matches.iter().map(|met| met.prompt.clone()).collect();
-            let Evidence { matched, against, missing } = Evidence::of(text, &candidate, &why);
+            let Evidence { matched, against, missing } =
+                covered_evidence(Cover::On, text, candidate, &why);
             for (label, words) in [("met ", matched), ("against ", against), ("lacks ", missing)] {
                 if !words.is_empty() {
                     detail.push_span(Span::styled(label, theme.muted));
@@ -60,6 +63,7 @@ impl PromptResult {
         if is_call && let Some(entry) = ranking.first().and_then(|best| best.holder.entry()) {
             let entry = &tester.library.entries[entry];
             let hint = entry.skill.frontmatter.text("argument-hint").unwrap_or_default();
+            let hint = Cover::On.apply(&hint);
             detail = Line::styled(one_line(&format!("/{} {hint}", entry.name)), theme.muted);
         }
         Self { prompt: text.to_owned(), ranking, fires, is_call, marks, verdict, detail }

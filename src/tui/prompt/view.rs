@@ -62,7 +62,13 @@ pub fn draw(prompt: &PromptPane, cx: AppContext, frame: &mut Frame, area: Rect) 
     // The marks of the last verdict hold while the text only grows.
     let result = prompt.result.as_ref();
     let marks = result.filter(|it| !cx.is_editing && prompt.text().starts_with(&it.prompt));
-    let caret = prompt.input.draw(frame, text, marks.map_or(&[], |it| &it.marks), theme.matched);
+    let caret = prompt.input.draw(
+        frame,
+        text,
+        &cx.cover.apply(prompt.text()),
+        marks.map_or(&[], |it| &it.marks),
+        theme.matched,
+    );
     if has_keys {
         frame.set_cursor_position(caret);
     }

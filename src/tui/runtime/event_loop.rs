@@ -6,11 +6,14 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, thread};
 
+use super::autosave::Autosave;
+use super::panics;
 use super::signals::{self, Signal, Signals};
-use super::terminal::{self, Screen};
+use super::terminal::Screen;
 use super::threads::{Outbox, Workers};
 use super::watch::Watcher;
 use crate::tui::app::{self, App, Effect, Message};
+use crate::tui::drafts;
 use anyhow::{Context, Result, ensure};
 use crossterm::event::{self, Event};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
@@ -42,6 +45,7 @@ fn read_keys(batches: tokio::sync::mpsc::UnboundedSender<Vec<Event>>) -> mpsc::S
 struct Runtime {
     /// Dropped first, so that the terminal is back while the workers finish.
     screen: Option<Screen>,
+    autosave: Autosave,
     mouse: bool,
     signals: Signals,
     watcher: Watcher,
@@ -54,9 +58,8 @@ struct Runtime {
 
 /// Runs until the user quits, and returns the exit status.
 pub fn run(app: App, mouse: bool) -> Result<u8> {
-    terminal::restore_on_panic();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(event_loop(app, mouse))
+    panics::guard(|| runtime.block_on(event_loop(app, mouse))).unwrap_or(Ok(panics::STATUS))
 }
 
 async fn event_loop(mut app: App, mouse: bool) -> Result<u8> {
@@ -64,6 +67,7 @@ async fn event_loop(mut app: App, mouse: bool) -> Result<u8> {
     let mut runtime = Runtime {
         signals: Signals::listen()?,
         screen: Some(Screen::take(mouse)?),
+        autosave: Autosave::new(drafts::folder(), outbox.clone()),
         mouse,
         watcher: Watcher::new(outbox.clone()),
         workers: Workers::new(outbox.clone()),
@@ -82,6 +86,7 @@ async fn event_loop(mut app: App, mouse: bool) -> Result<u8> {
         tokio::select! {
             biased;
             signal = runtime.signals.next() => runtime.on_signal(signal)?,
+            () = panics::next() => runtime.exit = Some(panics::STATUS),
             batch = keys.recv() => {
                 had_keys = true;
                 for event in batch.context("the terminal has gone")? {
@@ -133,6 +138,8 @@ impl Runtime {
             match effect {
                 Effect::Work(job) => self.workers.start(job),
                 Effect::Cancel(lane) => self.workers.cancel(lane),
+                Effect::KeepDraft(draft) => self.autosave.keep(draft),
+                Effect::DeleteDraft(file) => self.autosave.delete(file),
                 Effect::Watch(library) => self.watcher.watch(library),
                 Effect::Copy(text) => self.screen.iter_mut().try_for_each(|it| it.copy(&text))?,
                 Effect::Edit(path) => {

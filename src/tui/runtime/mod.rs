@@ -1,6 +1,9 @@
 //! Connects the application to the world: the terminal, signals, worker threads and the disk.
 
+mod autosave;
 mod event_loop;
+mod interest;
+mod panics;
 mod signals;
 mod terminal;
 mod threads;

@@ -21,7 +21,9 @@ impl Signals {
         let listen = |raw: Raw| Ok((raw, signal(SignalKind::from_raw(raw as i32))?));
         let streams =
             [Raw::SIGINT, Raw::SIGTERM, Raw::SIGHUP, Raw::SIGQUIT, Raw::SIGTSTP].map(listen);
-        streams.into_iter().collect::<io::Result<_>>().map(Self)
+        let signals = streams.into_iter().collect::<io::Result<_>>().map(Self)?;
+        std::thread::spawn(raise_on_hangup);
+        Ok(signals)
     }
 
     pub async fn next(&mut self) -> Signal {
@@ -40,6 +42,17 @@ impl Signals {
             raw => Signal::End(128 + raw as u8),
         }
     }
+}
+
+/// A terminal can go without a SIGHUP, as when the shell ignores it. crossterm would then read
+/// the end of its input for ever. This checks on a timer, as `poll` takes no terminal on macOS.
+#[cfg(unix)]
+fn raise_on_hangup() {
+    use std::io::IsTerminal;
+    while io::stdout().is_terminal() {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+    }
+    nix::sys::signal::raise(nix::sys::signal::SIGHUP).ok();
 }
 
 /// Stops the whole job, as Ctrl-Z does, and returns when the shell resumes it.

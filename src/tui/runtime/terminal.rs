@@ -1,7 +1,6 @@
 //! Takes over the terminal, and gives it back however the program ends.
 
-use std::io::{self, BufWriter, Stdout, stdout};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io::{self, BufWriter, Stdout, Write, stdout};
 
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::cursor::Show;
@@ -13,22 +12,34 @@ use crossterm::{execute, queue};
 use ratatui::backend::CrosstermBackend;
 use ratatui::{Frame, Terminal};
 
-static TAKEN: AtomicBool = AtomicBool::new(false);
-
 /// Enough for a whole frame, so that it is one write.
 const BUFFER: usize = 1 << 16;
 
+/// Drops what a terminal that has hung up can't take. The hangup itself ends the program.
+struct Tty(Stdout);
+
+impl Write for Tty {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write_all(bytes).ok();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().ok();
+        Ok(())
+    }
+}
+
 pub struct Screen {
-    terminal: Terminal<CrosstermBackend<BufWriter<Stdout>>>,
+    terminal: Terminal<CrosstermBackend<BufWriter<Tty>>>,
     is_blank: bool,
 }
 
 impl Screen {
     pub fn take(mouse: bool) -> io::Result<Self> {
-        let backend = CrosstermBackend::new(BufWriter::with_capacity(BUFFER, stdout()));
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(BUFFER, Tty(stdout())));
         let mut screen = Self { terminal: Terminal::new(backend)?, is_blank: true };
         terminal::enable_raw_mode()?;
-        TAKEN.store(true, Ordering::SeqCst);
         let out = screen.terminal.backend_mut();
         queue!(out, EnterAlternateScreen, Clear(ClearType::All), EnableBracketedPaste)?;
         if mouse {
@@ -56,31 +67,10 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        restore();
-    }
-}
-
-/// A terminal that has gone away can't be restored, so errors are dropped.
-fn restore() {
-    if TAKEN.swap(false, Ordering::SeqCst) {
-        let _ = execute!(stdout(), DisableMouseCapture);
-        let _ = execute!(
-            stdout(),
-            EndSynchronizedUpdate,
-            DisableBracketedPaste,
-            LeaveAlternateScreen,
-            Show
-        );
+        let out = self.terminal.backend_mut();
+        let _ = execute!(out, DisableMouseCapture);
+        let _ =
+            execute!(out, EndSynchronizedUpdate, DisableBracketedPaste, LeaveAlternateScreen, Show);
         let _ = terminal::disable_raw_mode();
     }
-}
-
-/// Makes a panic on any thread restore the terminal, print its message there, and end the program.
-pub fn restore_on_panic() {
-    let report = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        restore();
-        report(panic);
-        std::process::exit(101);
-    }));
 }

@@ -1,87 +1,23 @@
 //! Tells the screen when a skill, or a file that decides which skills load, changes on disk.
-//!
-//! Each folder is watched by itself and by its real path. So links are seen through, and neither
-//! `node_modules` nor a link to `/` is ever walked.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use notify_debouncer_mini::notify::{self, EventKindMask, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_mini::notify::{self, EventKindMask, RecommendedWatcher};
 use notify_debouncer_mini::{Config, DebounceEventResult, DebouncedEventBatch, new_debouncer_opt};
-use walkdir::WalkDir;
 
+use super::interest::{Impact, Interest};
 use super::threads::Outbox;
-use crate::agent::claude::{Library, Settings};
-use crate::skill::files::is_tooling;
+use crate::agent::claude::Library;
 use crate::tui::app::Message;
 
 const SETTLE: Duration = Duration::from_millis(40);
-const DEPTH_IN_SKILL: usize = 4;
-const FOLDERS_IN_SKILL: usize = 64;
-
-#[derive(Default)]
-struct Interest {
-    /// Anything in these matters.
-    folders: BTreeSet<PathBuf>,
-    /// Of the folders that hold these, only they matter. They need not exist.
-    names: BTreeSet<PathBuf>,
-}
-
-impl Interest {
-    fn of(library: &Library) -> Self {
-        let (scan, mut interest) = (&library.scan, Self::default());
-        let settings = Settings::paths(&scan.environment).into_iter().map(|(_, path)| path);
-        for path in settings.chain(scan.places.iter().cloned()) {
-            interest.add_name(&path);
-            interest.add_folder(&path);
-        }
-        for entry in &library.entries {
-            let folder = entry.skill.folder();
-            if !entry.owns_folder() || entry.real_path.parent() != Some(folder) {
-                interest.add_name(&entry.skill.path);
-            }
-            if entry.owns_folder() {
-                let walk = WalkDir::new(folder).max_depth(DEPTH_IN_SKILL).into_iter();
-                let is_own = |it: &walkdir::DirEntry| {
-                    let name = it.file_name().to_string_lossy();
-                    it.depth() == 0
-                        || !(it.file_type().is_file() || is_tooling(&name) || name == "runs")
-                };
-                for found in walk.filter_entry(is_own).flatten().take(FOLDERS_IN_SKILL) {
-                    interest.add_folder(found.path());
-                }
-            }
-        }
-        interest
-    }
-
-    fn add_folder(&mut self, path: &Path) {
-        match dunce::canonicalize(path) {
-            Ok(real) if real.is_dir() => drop(self.folders.insert(real)),
-            Ok(real) => drop(self.names.insert(real)),
-            Err(_) => {}
-        }
-    }
-
-    /// Watches for `path` itself and its target, or else for the first missing folder above it.
-    fn add_name(&mut self, path: &Path) {
-        let real = |it: &Path| Some(dunce::canonicalize(it.parent()?).ok()?.join(it.file_name()?));
-        self.names.extend(path.ancestors().find_map(real));
-        self.names.extend(dunce::canonicalize(path));
-    }
-
-    fn covers(&self, path: &Path) -> bool {
-        self.names.contains(path) || path.ancestors().take(2).any(|it| self.folders.contains(it))
-    }
-
-    fn watched(&self) -> BTreeSet<&Path> {
-        let holders = self.names.iter().filter_map(|name| name.parent());
-        holders.chain(self.folders.iter().map(PathBuf::as_path)).collect()
-    }
-}
+/// FSEvents takes few watches, and on Windows a watched folder blocks renaming its parents.
+/// inotify, though, would walk all of a recursive watch.
+const IS_RECURSIVE: bool = cfg!(any(target_os = "macos", windows));
 
 pub struct Watcher {
     libraries: mpsc::Sender<Arc<Library>>,
@@ -108,14 +44,23 @@ fn keep_watching(inbox: &mpsc::Receiver<Arc<Library>>, outbox: &Outbox) -> notif
     let (shared, changes) = (interest.clone(), outbox.clone());
     let report = move |batch: DebounceEventResult| {
         let interest = shared.read().unwrap_or_else(PoisonError::into_inner);
-        let matters = match batch {
-            Ok(DebouncedEventBatch::Events(events)) => {
-                events.iter().any(|it| interest.covers(&it.path))
+        let Ok(batch) = batch else { return };
+        let impacts = match batch {
+            DebouncedEventBatch::Events(events) => {
+                events.iter().map(|it| interest.impact(&it.path)).collect()
             }
-            other => other.is_ok(),
+            _ => vec![Impact::Library],
         };
-        if matters {
-            changes.send(Message::DiskChanged).ok();
+        let mut skills = BTreeSet::new();
+        for impact in impacts {
+            match impact {
+                Impact::Nothing => {}
+                Impact::Bundle(paths) => skills.extend(paths),
+                Impact::Library => return drop(changes.send(Message::DiskChanged)),
+            }
+        }
+        if !skills.is_empty() {
+            changes.send(Message::BundlesChanged(skills.into_iter().cloned().collect())).ok();
         }
     };
     let writes_only = notify::Config::default().with_event_kinds(EventKindMask::CORE);
@@ -127,16 +72,16 @@ fn keep_watching(inbox: &mpsc::Receiver<Arc<Library>>, outbox: &Outbox) -> notif
         let new = Interest::of(&library);
         *interest.write().unwrap_or_else(PoisonError::into_inner) = new;
         let interest = interest.read().unwrap_or_else(PoisonError::into_inner);
-        let (watcher, wanted) = (debouncer.watcher(), interest.watched());
+        let (watcher, wanted) = (debouncer.watcher(), interest.watches(IS_RECURSIVE));
         let old: BTreeSet<_> = watcher.watched_paths()?.into_iter().map(|it| it.path).collect();
-        for path in old.iter().filter(|path| !wanted.contains(path.as_path())) {
+        for path in old.iter().filter(|path| !wanted.contains_key(path.as_path())) {
             watcher.unwatch(path).ok();
         }
         // What changed between the scan and the watch would otherwise be missed.
         let mut may_have_missed =
             is_first && library.entries.iter().any(|it| is_fresh(&it.real_path));
-        for path in wanted.into_iter().filter(|path| !old.contains(*path)) {
-            match watcher.watch(path, RecursiveMode::NonRecursive) {
+        for (path, mode) in wanted.into_iter().filter(|(path, _)| !old.contains(*path)) {
+            match watcher.watch(path, mode) {
                 Ok(()) => {
                     may_have_missed |=
                         !is_first || interest.folders.contains(path) && is_fresh(path)

@@ -2,6 +2,7 @@
 
 mod browsing;
 mod editing;
+mod safety;
 mod testing;
 
 use std::collections::VecDeque;
@@ -17,6 +18,7 @@ use ratatui::backend::TestBackend;
 use super::app::{self, App, Effect, Job, Message};
 use super::demo::Demo;
 use super::worker::{Reply, serve};
+use crate::agent::claude::Library;
 use crate::config::Config;
 use crate::render::{Theme, width};
 
@@ -32,6 +34,10 @@ impl Session {
     fn new() -> Self {
         let demo = Demo::unpack().unwrap();
         let library = demo.library(Default::default()).unwrap();
+        Self::open(demo, library)
+    }
+
+    fn open(demo: Demo, library: Library) -> Self {
         let app = App::new(library, Theme::built_in("terminal").unwrap(), &Config::default());
         let terminal = Terminal::new(TestBackend::new(0, 0)).unwrap();
         let mut session = Self { app, demo, effects: Vec::new(), terminal };
@@ -54,13 +60,24 @@ impl Session {
         self.send(Message::DiskChanged)
     }
 
+    /// Writes a transcript in which Claude chose the pdf skill for `prompt`.
+    fn used_pdf(&mut self, prompt: &str) -> &mut Self {
+        let at = crate::analysis::history::timestamp(std::time::SystemTime::now());
+        let call = serde_json::json!([{"type": "tool_use", "id": "1", "name": "Skill", "input": {"skill": "pdf"}}]);
+        let rows = [("user", prompt.into()), ("assistant", call)].map(|(kind, content)| {
+            serde_json::json!({"type": kind, "timestamp": at, "message": {"content": content}})
+                .to_string()
+        });
+        self.write("../projects/p/s.jsonl", rows.join("\n") + "\n")
+    }
+
     /// Runs every job that follows from `message`, and draws.
     fn send(&mut self, message: Message) -> &mut Self {
         let mut effects = VecDeque::from(app::update(&mut self.app, message));
         while let Some(effect) = effects.pop_front() {
             match effect {
                 Effect::Work(job) => effects.extend(self.run(job)),
-                Effect::Cancel(_) => {}
+                Effect::Cancel(_) | Effect::KeepDraft(_) => {}
                 other => self.effects.push(other),
             }
         }
@@ -169,6 +186,7 @@ fn key(name: &str) -> KeyEvent {
         PageUp,
         PageDown,
         F(1),
+        F(2),
         F(9),
     ];
     codes.map(KeyEvent::from).into_iter().find(|&key| super::keys::name(key) == name).unwrap()

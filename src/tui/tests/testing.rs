@@ -94,13 +94,7 @@ fn overlap_leads_to_the_skills() {
 #[test]
 fn history_replays_a_real_prompt() {
     let mut session = Session::new();
-    let at = crate::analysis::history::timestamp(std::time::SystemTime::now());
-    let call = serde_json::json!([{"type": "tool_use", "id": "1", "name": "Skill", "input": {"skill": "pdf"}}]);
-    let rows = [("user", "stamp my lease".into()), ("assistant", call)].map(|(kind, content)| {
-        serde_json::json!({"type": kind, "timestamp": at, "message": {"content": content}})
-            .to_string()
-    });
-    session.write("../projects/p/s.jsonl", rows.join("\n") + "\n").keys("R4").shows("Most used");
+    session.used_pdf("stamp my lease").keys("R4").shows("Most used");
     session.keys("j").shows("Claude chose it").keys("<Enter><Enter>");
     assert_eq!(session.app.prompt.text(), "stamp my lease");
 }

@@ -71,7 +71,7 @@ pub fn draw_query(theme: &Theme, frame: &mut Frame, pane: Rect, input: &Input, h
     let [sign, field] =
         Layout::horizontal([Constraint::Length(2), Constraint::Fill(1)]).areas(area);
     frame.render_widget(Line::styled(" /", theme.key), sign);
-    let caret = input.draw(frame, field, &[], theme.matched);
+    let caret = input.draw(frame, field, input.text(), &[], theme.matched);
     if has_keys {
         frame.set_cursor_position(caret);
     }

@@ -69,12 +69,17 @@ impl Input {
     }
 
     fn rows(&self, columns: u16) -> WrappedText {
-        let stand_in = |c| match c {
+        self.wrap(columns, &self.text)
+    }
+
+    fn wrap(&self, columns: u16, covered: &str) -> WrappedText {
+        let stand_in = |(at, c): (usize, char)| match c {
+            _ if covered.as_bytes()[at] != self.text.as_bytes()[at] => '*',
             '\t' => '→',
             c if is_control(c) => '\u{fffd}',
             c => c,
         };
-        let shown: String = self.text.chars().map(stand_in).collect();
+        let shown: String = self.text.char_indices().map(stand_in).collect();
         let cursor = self.area.cursor();
         let above = self.area.lines()[..cursor.0].iter().map(|line| line.chars().count() + 1);
         let caret = shown.char_indices().nth(above.sum::<usize>() + cursor.1);
@@ -126,14 +131,16 @@ impl Input {
     }
 
     /// Draws the text with `marks` (byte ranges) in `marked`, and returns where the caret is.
+    /// `covered` is the text with its secrets covered, byte for byte.
     pub fn draw(
         &self,
         frame: &mut Frame,
         area: Rect,
+        covered: &str,
         marks: &[Range<usize>],
         marked: Style,
     ) -> Position {
-        let WrappedText { shown, rows, caret_row, caret_column } = self.rows(area.width);
+        let WrappedText { shown, rows, caret_row, caret_column } = self.wrap(area.width, covered);
         let height = usize::from(area.height).max(1);
         let top = self.drawn.get().1.min(rows.len().saturating_sub(height));
         let top = top.clamp(caret_row.saturating_sub(height - 1), caret_row);

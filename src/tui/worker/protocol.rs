@@ -9,16 +9,16 @@ use crate::agent::claude::live::{Batch, Progress, Tally};
 use crate::agent::claude::{Entry, Found, Library};
 use crate::analysis::cost::{ListingCost, Tier3};
 use crate::analysis::history::{Drift, History, Replay};
-use crate::analysis::lint::{self, Fix};
+use crate::analysis::lint;
 use crate::analysis::tester::Overlap;
 use crate::analysis::tester::results::{Effect, Watch};
 use crate::render::Theme;
 use crate::tui::analysis::{Analysis, Problem, SkillId};
-use crate::tui::editor::Draft;
+use crate::tui::drafts::Draft;
 use crate::tui::pages::{PreviewContext, Subject};
 use crate::tui::preview::{Preview, RenderedFile};
 use crate::tui::prompt::PromptResult;
-use crate::tui::writes::{Undo, Write};
+use crate::tui::writes::{PlannedWrite, UndoStep, Write};
 
 /// A worker thread. A new request on a lane cancels the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,11 +28,12 @@ pub enum Lane {
     Render,
     Highlight,
     Files,
-    /// Reads what a key needs before it can open an editor or a dialog.
+    /// Reads the file that the editor is to open.
     Open,
     Draft,
     Tokens,
     Lint,
+    Relint,
     Overlap,
     History,
     Replay,
@@ -43,21 +44,33 @@ pub enum Lane {
 
 pub enum Request {
     Scan(Analysis),
-    Predict { analysis: Analysis, theme: Arc<Theme>, prompt: String },
+    Predict {
+        analysis: Analysis,
+        theme: Arc<Theme>,
+        prompt: String,
+    },
     Render(Box<Subject>, PreviewContext),
     Highlight(RenderedFile, Arc<Theme>),
     ReadFiles(Analysis, SkillId),
     ReadForEditing(Entry),
-    FindFix(Analysis, SkillId, Problem),
-    TestDraft { analysis: Analysis, skill: SkillId, draft: Draft, tests: Arc<OnceLock<Watch>> },
+    TestDraft {
+        analysis: Analysis,
+        skill: SkillId,
+        draft: Draft,
+        tests: Arc<OnceLock<Watch>>,
+    },
     CountTokens(Arc<Library>),
     Lint(Analysis, lint::Choices),
+    /// Lints the skills whose bundled files have changed.
+    Relint(Analysis, Vec<SkillId>),
     FindOverlaps(Analysis),
     ReadHistory(Arc<Library>),
     Replay(Analysis, Arc<History>),
     RunLive(Box<Batch>),
-    Write(Arc<Library>, Write),
-    Undo(Undo),
+    /// Plans the write, and applies it unless it needs confirmation.
+    Write(Analysis, Write),
+    Apply(Box<PlannedWrite>),
+    Undo(UndoStep),
 }
 
 impl Request {
@@ -68,15 +81,16 @@ impl Request {
             Self::Render(..) => Lane::Render,
             Self::Highlight(..) => Lane::Highlight,
             Self::ReadFiles(..) => Lane::Files,
-            Self::ReadForEditing(_) | Self::FindFix(..) => Lane::Open,
+            Self::ReadForEditing(_) => Lane::Open,
             Self::TestDraft { .. } => Lane::Draft,
             Self::CountTokens(_) => Lane::Tokens,
             Self::Lint(..) => Lane::Lint,
+            Self::Relint(..) => Lane::Relint,
             Self::FindOverlaps(_) => Lane::Overlap,
             Self::ReadHistory(_) => Lane::History,
             Self::Replay(..) => Lane::Replay,
             Self::RunLive(_) => Lane::Live,
-            Self::Write(..) | Self::Undo(_) => Lane::Write,
+            Self::Write(..) | Self::Apply(_) | Self::Undo(_) => Lane::Write,
         }
     }
 }
@@ -92,8 +106,6 @@ pub enum Response {
     Highlighted(RenderedFile),
     FilesRead(Arc<Tier3>),
     ReadForEditing(Result<Arc<Found>>),
-    /// None if the problem has gone.
-    FixFound(Option<Fix>),
     DraftTested(Arc<Effect>),
     TokensCounted {
         tiers: Vec<Option<(usize, usize)>>,
@@ -104,23 +116,21 @@ pub enum Response {
         by_skill: Vec<Vec<Problem>>,
         shared: Vec<Problem>,
     },
+    Relinted(Vec<(SkillId, Vec<Problem>)>),
     OverlapsFound(Vec<Overlap>),
     HistoryRead(Option<Arc<History>>),
     Replayed(Option<Arc<(Replay, Option<Drift>)>>),
     LiveProgress(Progress),
     LiveFinished(Result<Tally>),
-    Written {
-        write: Write,
-        message: String,
-        undo: Undo,
-    },
+    Planned(Box<PlannedWrite>),
+    Written(Box<PlannedWrite>, UndoStep),
     /// `on_disk` is what the file of a refused draft holds now.
     NotWritten {
         write: Write,
         error: anyhow::Error,
         on_disk: Option<String>,
     },
-    Undone(Undo, Result<std::path::PathBuf>),
+    Undone(UndoStep, Result<()>),
 }
 
 /// A request's way back to the application.

@@ -12,12 +12,12 @@ use super::tester;
 use crate::agent::claude::{Entry, Found, Library};
 use crate::analysis::cost::{self, ListingCost};
 use crate::analysis::history::History;
-use crate::analysis::lint::{self, Diagnostic, Fix};
+use crate::analysis::lint;
 use crate::base::disk;
 use crate::skill::Skill;
-use crate::tui::analysis::{Analysis, SkillId};
+use crate::tui::analysis::{Analysis, Problem, SkillId};
 use crate::tui::pages;
-use crate::tui::writes::Write;
+use crate::tui::writes::{PlannedWrite, Write};
 
 /// Highlighting is debounced, so that scrolling through the list loads no grammar.
 const HIGHLIGHT_DELAY: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 40 });
@@ -41,9 +41,6 @@ pub fn serve(request: Request, reply: &Reply) {
         }
         Request::ReadFiles(analysis, skill) => Response::FilesRead(analysis.files(skill)),
         Request::ReadForEditing(entry) => Response::ReadForEditing(read_for_editing(&entry)),
-        Request::FindFix(analysis, skill, problem) => {
-            Response::FixFound(find_fix(&analysis, skill, &problem))
-        }
         Request::TestDraft { analysis, skill, draft, tests } => {
             match tester::test_draft(&analysis, skill, &draft, &tests) {
                 Some(response) => response,
@@ -52,6 +49,9 @@ pub fn serve(request: Request, reply: &Reply) {
         }
         Request::CountTokens(library) => count_tokens(&library, reply),
         Request::Lint(analysis, choices) => tester::lint(&analysis, choices),
+        Request::Relint(analysis, skills) => {
+            Response::Relinted(skills.into_iter().map(|it| relint(&analysis, it)).collect())
+        }
         Request::FindOverlaps(analysis) => tester::find_overlaps(&analysis),
         Request::ReadHistory(library) => Response::HistoryRead(
             in_bulk(|| History::read(&library, reply.cancelled)).map(Arc::new),
@@ -61,10 +61,15 @@ pub fn serve(request: Request, reply: &Reply) {
             let tallies = batch.run(reply.cancelled, |it| reply.send(Response::LiveProgress(it)));
             Response::LiveFinished(tallies.map(|mut tallies| tallies.pop().unwrap_or_default()))
         }
-        Request::Write(library, write) => apply(&library, write),
-        Request::Undo(undo) => {
-            let outcome = undo.apply();
-            Response::Undone(undo, outcome)
+        Request::Write(analysis, write) => match write.plan(&analysis).map(Box::new) {
+            Ok(planned) if planned.needs_confirmation() => Response::Planned(planned),
+            Ok(planned) => apply(planned),
+            Err(error) => not_written(write, error),
+        },
+        Request::Apply(planned) => apply(planned),
+        Request::Undo(step) => {
+            let outcome = step.undo.apply();
+            Response::Undone(step, outcome)
         }
     };
     reply.send(response);
@@ -73,14 +78,18 @@ pub fn serve(request: Request, reply: &Reply) {
 /// Fails for a file that could not be saved again, such as one that is not UTF-8.
 fn read_for_editing(entry: &Entry) -> Result<Arc<Found>> {
     let found = entry.with_skill(Skill::read(&entry.skill.path));
-    found.skill.change_to(String::new())?;
+    found.skill.ensure_editable()?;
     Ok(Arc::new(found))
 }
 
-fn find_fix(analysis: &Analysis, skill: SkillId, wanted: &Diagnostic) -> Option<Fix> {
-    let key = |it: &Diagnostic| (it.rule, it.path.clone(), it.line, it.column);
+/// Overlap is found only across the whole library, and no bundled file changes it, so it stands.
+fn relint(analysis: &Analysis, skill: SkillId) -> (SkillId, Vec<Problem>) {
     let found = lint::check_one(&analysis.library, skill, &analysis.lint_options);
-    found.into_iter().find(|it| key(it) == key(wanted))?.fix
+    let overlaps = analysis.problems_of(skill).iter().filter(|it| it.rule.name == "strong-overlap");
+    let mut problems: Vec<_> =
+        found.into_iter().map(Problem::new).chain(overlaps.cloned()).collect();
+    problems.sort_by_key(|problem| problem.severity());
+    (skill, problems)
 }
 
 fn count_tokens(library: &Library, reply: &Reply) -> Response {
@@ -90,15 +99,17 @@ fn count_tokens(library: &Library, reply: &Reply) -> Response {
     Response::TokensCounted { tiers, listing: ListingCost::of(library) }
 }
 
-fn apply(library: &Library, write: Write) -> Response {
-    match write.apply(library) {
-        Ok((message, undo)) => Response::Written { write, message, undo },
-        Err(error) => {
-            let on_disk = match &write {
-                Write::Save { base, .. } => disk::read_text(&base.skill.path).ok().flatten(),
-                _ => None,
-            };
-            Response::NotWritten { write, error, on_disk }
-        }
+fn apply(planned: Box<PlannedWrite>) -> Response {
+    match planned.apply() {
+        Ok(step) => Response::Written(planned, step),
+        Err(error) => not_written(planned.write, error),
     }
+}
+
+fn not_written(write: Write, error: anyhow::Error) -> Response {
+    let on_disk = match &write {
+        Write::Save { base, .. } => disk::read_text(&base.skill.path).ok().flatten(),
+        _ => None,
+    };
+    Response::NotWritten { write, error, on_disk }
 }

@@ -11,7 +11,7 @@ use crate::analysis::lint;
 use crate::analysis::tester::results::Watch;
 use crate::render::Theme;
 use crate::tui::analysis::{Analysis, Problem, SkillId};
-use crate::tui::editor::Draft;
+use crate::tui::drafts::Draft;
 use crate::tui::prompt::PromptResult;
 
 /// Reads the library again, and reuses what it can of the old index.
