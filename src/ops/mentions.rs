@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Plan;
-use super::references::{Renaming, whole_names};
+use super::renaming::{Renaming, whole_names};
 use crate::agent::claude::Settings;
 use crate::base::disk::{read_json, real};
 use crate::base::text::{counted, line_number};

@@ -8,6 +8,7 @@ mod plan;
 mod policy;
 mod references;
 mod rename;
+mod renaming;
 mod replace;
 mod settings;
 mod signals;

@@ -1,5 +1,6 @@
 //! A change that is worked out and not yet made, and the way back once it is.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,6 +17,8 @@ pub struct Plan {
     pub(super) library: Arc<Library>,
     /// One for each file, at the path that it has before any move.
     writes: Vec<Edit>,
+    /// Each file's place in `writes`, by its path with links resolved.
+    positions: HashMap<PathBuf, usize>,
     moves: Vec<Edit>,
     summary: Vec<String>,
     warnings: Vec<String>,
@@ -34,6 +37,7 @@ impl Plan {
         Self {
             library: library.clone(),
             writes: Vec::new(),
+            positions: HashMap::new(),
             moves: Vec::new(),
             summary: Vec::new(),
             warnings: Vec::new(),
@@ -89,15 +93,9 @@ impl Plan {
         }
     }
 
-    /// The place in `writes` of the file at `path`, by whatever link it was reached.
-    fn position(&self, path: &Path) -> Option<usize> {
-        let is_same = |own: &Path| own == path || real(own) == real(path);
-        self.writes.iter().position(|it| matches!(it, Edit::Write { path, .. } if is_same(path)))
-    }
-
     /// The text of a file as the edits so far leave it, or `None` if there is no such file.
     pub(super) fn read(&self, path: &Path) -> Result<Option<String>> {
-        match self.position(path).map(|position| &self.writes[position]) {
+        match self.positions.get(&real(path)).map(|&position| &self.writes[position]) {
             Some(Edit::Write { after, .. }) => Ok(after.clone()),
             _ => read_text(path),
         }
@@ -108,12 +106,13 @@ impl Plan {
         if before == Some(&after) {
             return Ok(());
         }
-        match self.position(path).map(|position| &mut self.writes[position]) {
+        match self.positions.get(&real(path)).map(|&position| &mut self.writes[position]) {
             Some(Edit::Write { after: planned, .. }) => {
                 ensure!(planned.as_deref() == before, Stale(path.to_owned()));
                 *planned = Some(after);
             }
             _ => {
+                self.positions.insert(real(path), self.writes.len());
                 let (path, before) = (path.to_owned(), before.map(str::to_owned));
                 self.writes.push(Edit::Write { path, before, after: Some(after) });
             }

@@ -1,70 +1,18 @@
 //! Takes a rename along to the data that names the skill: settings, manifests, tests and subagents.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use serde_json::Value;
 use walkdir::WalkDir;
 
 use super::Plan;
-use crate::agent::claude::{Found, Layer, Settings, overrides};
+use super::renaming::{
+    Renaming, renamed_in_manifest, renamed_in_settings, renamed_in_subagent, renamed_in_tests,
+};
+use crate::agent::claude::{Found, Layer, Settings};
 use crate::analysis::tester::suite;
 use crate::base::disk::real;
-use crate::base::json::{self, JsonString};
 use crate::base::limits::FOLDER_DEPTH;
-use crate::base::text::{spliced, spliced_all};
-use crate::skill::written::Written;
-
-/// The keys under which test files name a skill.
-const SKILL_KEYS: [&str; 6] =
-    ["skill", "skills", "skill_name", "skillName", "expected_skill", "expected_skills"];
-
-pub(super) struct Renaming<'a> {
-    pub skill: &'a Found,
-    pub old_folder: String,
-    new_folder: &'a str,
-    /// What Claude calls the skill, with any plugin's prefix.
-    pub old: &'a str,
-    pub new: String,
-}
-
-impl<'a> Renaming<'a> {
-    pub fn new(skill: &'a Found, new_folder: &'a str) -> Self {
-        let old_folder = skill.skill.folder().file_name().unwrap_or_default().to_string_lossy();
-        let prefix = skill.name.rfind(':').map_or("", |colon| &skill.name[..=colon]);
-        let new = [prefix, new_folder].concat();
-        Self { skill, old_folder: old_folder.into(), new_folder, old: &skill.name, new }
-    }
-
-    /// `text` with the new name, if it is `opening`, the old name, and then no more of a name.
-    fn after(&self, opening: &str, text: &str) -> Option<String> {
-        let rest = text.strip_prefix(opening)?.strip_prefix(self.old)?;
-        let is_end = rest.is_empty() || rest.starts_with([' ', '\n', ')']) || rest == ":*)";
-        is_end.then(|| [opening, &self.new, rest].concat())
-    }
-
-    /// A manifest's `path` from `root` with the new folder, if it leads through the old one.
-    fn rerouted(&self, root: &Path, path: &str) -> Option<String> {
-        let mut parts: Vec<_> = path.split('/').collect();
-        let folder = real(self.skill.skill.folder());
-        let is_folder = |&at: &usize| {
-            parts[at] == self.old_folder && real(&root.join(parts[..=at].join("/"))) == folder
-        };
-        let at = (0..parts.len()).find(is_folder)?;
-        parts[at] = self.new_folder;
-        Some(parts.join("/"))
-    }
-}
-
-/// Where `name` stands in `text` as a whole name. Chinese prose has no space round one.
-pub(super) fn whole_names(text: &str, name: &str) -> impl Iterator<Item = Range<usize>> {
-    let is_part = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
-    let ranges = text.match_indices(name).map(|(at, name)| at..at + name.len());
-    ranges.filter(move |at| {
-        !text[..at.start].ends_with(is_part) && !text[at.end..].starts_with(is_part)
-    })
-}
 
 impl Plan {
     pub(super) fn follow(&mut self, renaming: &Renaming) {
@@ -94,7 +42,7 @@ impl Plan {
             }
             anyhow::Ok(())
         };
-        if let Err(error) = { attempt }() {
+        if let Err(error) = attempt() {
             self.warn(format!("could not follow the rename in {}: {error:#}", self.shorten(path)));
         }
     }
@@ -154,11 +102,7 @@ impl Plan {
             for name in ["plugin.json", "marketplace.json"] {
                 let path = root.join(".claude-plugin").join(name);
                 self.follow_in((root, &path), &renaming.old_folder, |text| {
-                    let manifest: Value = serde_json::from_str(json::without_bom(text))?;
-                    json::map_strings(text, |string| {
-                        let base = path_base(&manifest, string)?;
-                        renaming.rerouted(&root.join(base), &string.value)
-                    })
+                    renamed_in_manifest(text, renaming, root)
                 });
             }
         }
@@ -177,19 +121,7 @@ impl Plan {
             files.extend(skill.owns_folder().then(|| folder.join("evals/evals.json")));
             for path in files {
                 self.follow_in((folder, &path), &renaming.old_folder, |text| {
-                    json::map_strings(text, |string| {
-                        let names_skill = SKILL_KEYS.contains(&string.key())
-                            || (is_own && string.path == ["name"]);
-                        match &*string.value {
-                            name if names_skill && name == renaming.old => {
-                                Some(renaming.new.clone())
-                            }
-                            name if names_skill && name == renaming.old_folder => {
-                                Some(renaming.new_folder.into())
-                            }
-                            prompt => renaming.after("/", prompt),
-                        }
-                    })
+                    renamed_in_tests(text, renaming, is_own)
                 });
             }
         }
@@ -224,70 +156,4 @@ impl Plan {
             }
         }
     }
-}
-
-/// The folder, from the manifest's root, that a string starts at if it is a path.
-fn path_base(manifest: &Value, string: &JsonString) -> Option<PathBuf> {
-    let plugin_root = |source: &str| {
-        let root = manifest["metadata"]["pluginRoot"].as_str().filter(|_| !source.starts_with('.'));
-        PathBuf::from(root.unwrap_or(""))
-    };
-    let is_path = matches!(string.key(), "skills" | "commands" | "agents" | "hooks" | "source");
-    match &string.path[..] {
-        _ if !is_path => None,
-        [plugins, _, key] if plugins == "plugins" && key == "source" => {
-            Some(plugin_root(&string.value))
-        }
-        [plugins, index, ..] if plugins == "plugins" => {
-            let source = manifest["plugins"][index.parse::<usize>().ok()?]["source"].as_str()?;
-            Some(plugin_root(source).join(source))
-        }
-        _ => Some(PathBuf::new()),
-    }
-}
-
-/// With `keeps_old`, each entry is copied rather than renamed.
-fn renamed_in_settings(text: &str, renaming: &Renaming, keeps_old: bool) -> Result<String> {
-    let Renaming { old, new, .. } = renaming;
-    let settings: Value = serde_json::from_str(json::without_bom(text))?;
-    let switches = &settings[overrides::KEY];
-    let mut text = match switches.get(old) {
-        None => text.to_owned(),
-        Some(switch) if keeps_old || switches.get(new).is_some() => {
-            json::set(text, &[overrides::KEY, new], switch)?
-        }
-        Some(_) => json::rename_member(text, &[overrides::KEY], old, new)?,
-    };
-    let rule = |string: &JsonString| {
-        let is_rule = string.path.len() == 3 && string.path[0] == "permissions";
-        renaming.after("Skill(", &string.value).filter(|_| is_rule)
-    };
-    if !keeps_old {
-        return json::map_strings(&text, rule);
-    }
-    for string in json::strings(&text.clone())? {
-        if let Some(rule) = rule(&string) {
-            let list = ["permissions", &string.path[1]];
-            text = json::push(&text, &list, &Value::from(rule).to_string())?;
-        }
-    }
-    Ok(text)
-}
-
-/// In its own plugin, a skill may go by its short name.
-fn renamed_in_subagent(text: &str, renaming: &Renaming, is_own: bool) -> String {
-    let field = Written::find(text).and_then(|written| written.field("skills").cloned());
-    let Some(field) = field else { return text.to_owned() };
-    let list = &text[field.value.clone()];
-    let short = is_own.then_some((&*renaming.old_folder, renaming.new_folder));
-    let mut renamed = list.to_owned();
-    for (old, new) in [(renaming.old, &*renaming.new)].into_iter().chain(short) {
-        let is_item = |at: &Range<usize>| {
-            let is_joined = |c: char| c == ':' || c.is_alphanumeric();
-            !renamed[..at.start].ends_with(is_joined) && !renamed[at.end..].starts_with(is_joined)
-        };
-        renamed =
-            spliced_all(&renamed, whole_names(&renamed, old).filter(is_item).map(|at| (at, new)));
-    }
-    spliced(text, field.value, &renamed)
 }

@@ -1,12 +1,11 @@
 //! Renames a skill's folder, and with it the name that Claude calls it by.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
 
 use super::Plan;
-use super::references::Renaming;
+use super::renaming::Renaming;
 use crate::agent::claude::Found;
+use crate::base::disk::real;
 use crate::skill::{FILE_NAME, create};
 
 impl Plan {
@@ -20,9 +19,13 @@ impl Plan {
             self.shorten(path)
         );
         create::check_folder_name(name)?;
-        let to: PathBuf = from.with_file_name(name);
+        let to = from.with_file_name(name);
         self.relocate(from, &to)?;
         self.admit_edit(skill);
+        if from.is_symlink() {
+            let (link, target) = (self.shorten(from), self.shorten(&real(from)));
+            self.warn(format!("only the link {link} is renamed; {target} keeps its name"));
+        }
         let renaming = Renaming::new(skill, name);
         self.warn_of_namesakes(&renaming.new);
         self.summarize(format!("Renamed the folder to {name}"));

@@ -15,7 +15,6 @@ impl Plan {
     /// Sets a field in the file as it is now, or with `None` removes it. `a.b` is a key in a map.
     pub fn set(mut self, skill: &Found, key: &str, value: Option<&Typed>) -> Result<Self> {
         let path = &skill.skill.path;
-        skill.skill.ensure_editable()?;
         let before = self.read(path)?.with_context(|| format!("{} is gone", path.display()))?;
         self.ensure_frontmatter_is_found(skill, &before)?;
         let after = match value {

@@ -180,3 +180,15 @@ fn a_test_case_is_not_written_through_a_link_out_of_the_skill() {
     let refusal = Plan::new(&library).add_case(&library.entries[0], &case).unwrap_err();
     assert!(refusal.to_string().contains("leads out of"), "{refusal}");
 }
+
+#[cfg(unix)]
+#[test]
+fn no_fix_goes_through_a_link_to_a_file_that_is_no_skill() {
+    let disk = Disk::new(&[(FILE, ""), ("notes.md", "\n---\nname: me\n---\n")]);
+    fs::remove_file(disk.path(FILE)).unwrap();
+    std::os::unix::fs::symlink(disk.path("notes.md"), disk.path(FILE)).unwrap();
+    let library = disk.library();
+    let (entry, fix) = lint::plan(&library, &lint::Options::default(), Safety::Safe).remove(0);
+    let refusal = Plan::new(&library).fix(&library.entries[entry], &fix).unwrap_err();
+    assert!(refusal.to_string().contains("may be no skill"), "{refusal}");
+}

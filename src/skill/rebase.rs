@@ -190,6 +190,43 @@ mod tests {
     }
 
     #[test]
+    fn every_line_that_either_side_added_is_kept_or_shown_in_a_clash() {
+        use proptest::prelude::*;
+        use proptest::test_runner::{Config, RngSeed};
+        let forms = [
+            "",
+            "K: 1\n",
+            "K: 2 # why\n",
+            "# K\nK: 3\n",
+            "K:\n  x: 4K\n",
+            "K:\n  y: 5K\n",
+            "K: |\n  6K\n",
+        ];
+        let side = || {
+            prop::array::uniform3(prop::sample::select(forms.to_vec())).prop_map(|[a, b, c]| {
+                format!(
+                    "z: 0\n{}{}{}end: 0",
+                    a.replace('K', "a"),
+                    b.replace('K', "b"),
+                    c.replace('K', "c")
+                )
+            })
+        };
+        let config =
+            Config { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() };
+        proptest!(config, |(base in side(), mine in side(), theirs in side())| {
+            let (yaml, clashes) = merged([&base, &mine, &theirs]);
+            for line in mine.lines().filter(|line| !base.contains(line)) {
+                prop_assert!(yaml.contains(line), "{}", yaml);
+            }
+            for line in theirs.lines().filter(|line| !base.contains(line)) {
+                prop_assert!(yaml.contains(line) || clashes.concat().contains(line.trim()), "{}", yaml);
+            }
+            prop_assert!(crate::skill::yaml::parse(&yaml).is_ok(), "{}", yaml);
+        });
+    }
+
+    #[test]
     fn the_newer_body_and_line_ends_stay() {
         let base = "---\na: 1\n---\nold\n";
         let newer = "\u{feff}---\r\na: 1\r\nb: 1\r\n---\r\nnew\r\n";

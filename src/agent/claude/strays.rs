@@ -1,7 +1,7 @@
 //! Tells a misnamed or misplaced skill from a document that only looks like one.
 
 use super::folders::folder_name;
-use super::{Found, Obstacle, Scope};
+use super::{Found, Kind, Obstacle, Scope};
 use crate::skill::written::Written;
 
 /// Pages in these folders often have frontmatter with a description.
@@ -27,20 +27,34 @@ impl Found {
         self.evidence() > Evidence::None
     }
 
+    /// Whether it has a description that is not a web page's, and whether it has a name.
+    fn has_skill_fields(&self) -> (bool, bool) {
+        let fields = Written::find(&self.skill.text).map(|it| it.fields).unwrap_or_default();
+        let has = |key: &str| fields.iter().any(|field| field.key.eq_ignore_ascii_case(key));
+        (has("description") && (has("name") || !has("title")), has("name"))
+    }
+
     fn evidence(&self) -> Evidence {
         let (path, folder) = (&self.skill.path, self.skill.folder());
+        let is_on_site =
+            || folder.ancestors().take(3).any(|up| SITE_FOLDERS.contains(&&*folder_name(up)));
+        let is_link_to_other = || self.real_path.file_name() != path.file_name();
         let holder = match self.obstacle {
             Some(Obstacle::WrongFileName) if !folder.ends_with("skills") => {
                 folder.parent().unwrap_or(folder)
             }
             Some(Obstacle::WrongFileName | Obstacle::LooseFile) => folder,
+            // A manual has a page for each of its program's commands.
+            _ if self.kind == Kind::Command && self.scope == Scope::Path && is_on_site() => {
+                let is_installed = path.iter().any(|part| part == ".claude");
+                return if is_installed { Evidence::Sure } else { Evidence::Some };
+            }
+            _ if self.kind == Kind::Skill && is_link_to_other() && !self.has_skill_fields().0 => {
+                return Evidence::Some;
+            }
             _ => return Evidence::Sure,
         };
-        let fields = Written::find(&self.skill.text).map(|it| it.fields).unwrap_or_default();
-        let has = |key: &str| fields.iter().any(|field| field.key.eq_ignore_ascii_case(key));
-        let is_described = has("description") && (has("name") || !has("title"));
-        let is_on_site =
-            folder.ancestors().take(3).any(|up| SITE_FOLDERS.contains(&&*folder_name(up)));
+        let ((is_described, is_named), is_on_site) = (self.has_skill_fields(), is_on_site());
         let is_in_skills = holder.ends_with("skills");
         let is_installed = self.scope != Scope::Path
             || holder.parent().is_some_and(|up| folder_name(up).starts_with('.'));
@@ -49,10 +63,10 @@ impl Found {
         let is_called_so = matches!(stem, "skill" | "skills") || folder.ends_with(stem);
         let is_packed = name.ends_with(".skill");
         if (is_in_skills && (is_installed || (is_described && !is_on_site)))
-            || (is_called_so && is_described && has("name"))
+            || (is_called_so && is_described && is_named)
         {
             Evidence::Sure
-        } else if is_packed || (is_described && (has("name") || !is_on_site)) {
+        } else if is_packed || (is_described && (is_named || !is_on_site)) {
             Evidence::Some
         } else {
             Evidence::None

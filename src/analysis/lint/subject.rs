@@ -122,7 +122,8 @@ impl<'a> Subject<'a> {
         let set = || edit::set(self.text, key, &Typed::Text(value.into())).ok();
         let after = self.is_editable().then(set)??;
         let lines = self.text.lines().count() + usize::from(field.is_none());
-        let is_kept = after.lines().count() == lines && after.ends_with(self.found.skill.body());
+        let body = &after[Frontmatter::read(&after).body_start..];
+        let is_kept = after.lines().count() == lines && body == self.found.skill.body();
         let old = field.map_or("", |field| &self.text[field.value.clone()]);
         self.replace(old, format!("set `{key}` to {value}"), safety, is_kept.then_some(after)?)
     }

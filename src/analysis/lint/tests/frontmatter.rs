@@ -224,3 +224,9 @@ fn a_comment_and_a_repeated_field_keep_their_words() {
         assert_eq!(bench.fixed(&text(lines), Safety::Unsafe), text(fixed));
     }
 }
+
+#[test]
+fn no_fix_replaces_the_dashes_that_close_the_frontmatter() {
+    let text = "---\nname: ---\nDescription: \nUse when: \n---\nBody";
+    assert_eq!(Bench::new(&[]).fixed(text, Safety::Unsafe), text);
+}
