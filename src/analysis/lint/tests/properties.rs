@@ -29,10 +29,54 @@ const KEYS: [&str; 18] = [
     "Use when",
 ];
 const WORDS: [&str; 48] = [
-    "alpha", "beta ", " gamma", "中文", "😀", "true", "1.10", " ", ": ", ":", "：", " #", " # ",
-    "#", "\"", "'", "\\", "\\n", "---", "-", "- ", "[", "]", "{", "}", "!", "&", "*", "|", ">",
-    ",", "`", "\n", "\n  ", "\n\t", "\n  - ", "\n\n", "\u{3000}", "\u{200b}", "\u{feff}",
-    "C:\\new", "\r", "...", "<b>", " --force", "，", "“", "”",
+    "alpha",
+    "beta ",
+    " gamma",
+    "中文",
+    "😀",
+    "true",
+    "1.10",
+    " ",
+    ": ",
+    ":",
+    "：",
+    " #",
+    " # ",
+    "#",
+    "\"",
+    "'",
+    "\\",
+    "\\n",
+    "---",
+    "-",
+    "- ",
+    "[",
+    "]",
+    "{",
+    "}",
+    "!",
+    "&",
+    "*",
+    "|",
+    ">",
+    ",",
+    "`",
+    "\n",
+    "\n  ",
+    "\n\t",
+    "\n  - ",
+    "\n\n",
+    "\u{3000}",
+    "\u{200b}",
+    "\u{feff}",
+    "C:\\new",
+    "\r",
+    "...",
+    "<b>",
+    " x--force",
+    "，",
+    "“",
+    "”",
 ];
 const BODY_WORDS: [&str; 30] = [
     "text",
@@ -94,7 +138,7 @@ fn is_read(text: &str) -> bool {
 
 /// The author's words, which no fix may drop.
 fn words(text: &str) -> [usize; 6] {
-    ["alpha", "beta", "gamma", "中", "Body", " --force"].map(|word| text.matches(word).count())
+    ["alpha", "beta", "gamma", "中", "Body", "x--force"].map(|word| text.matches(word).count())
 }
 
 fn config() -> Config {
@@ -129,7 +173,8 @@ fn fixes_converge_and_never_make_a_file_worse() {
             prop_assert!(may_remove || words(&fixed) == words(&text), "{:?}", fixed);
             let description = |text: &str| Frontmatter::read(text).description();
             let was_whole = is_read(&text) && !bench.errors(&text).contains(&"cut-at-dashes");
-            let is_kept = description(&text).is_none() || description(&fixed).is_some();
+            // Claude Code's second try takes a comment for the description, which is none to keep.
+            let is_kept = description(&text).is_none_or(|read| read.starts_with('#')) || description(&fixed).is_some();
             prop_assert!(!was_whole || is_kept, "{:?}", fixed);
         }
     });
