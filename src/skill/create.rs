@@ -1,13 +1,9 @@
-//! Making and renaming a skill's folder, never over another.
+//! What a skill may be called, and the text that a new one starts with.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use anyhow::{Result, bail, ensure};
 
-use anyhow::{Context, Result, bail, ensure};
-
+use super::edit;
 use super::written::Typed;
-use super::{FILE_NAME, edit};
-use crate::base::disk::Change;
 
 pub(super) const LONGEST_NAME: usize = 64;
 
@@ -45,32 +41,4 @@ pub fn template(name: &str, description: Option<&str>) -> Result<String> {
     let text = format!("# {name}\n\nWrite the steps that Claude should follow.\n");
     let text = edit::set(&text, "name", &Typed::Text(name.into()))?;
     edit::set(&text, "description", &Typed::Text(description.unwrap_or(&draft).into()))
-}
-
-/// Makes a minimal valid skill in `skills_folder`, and returns the path of its SKILL.md.
-pub fn new_skill(skills_folder: &Path, name: &str, description: Option<&str>) -> Result<PathBuf> {
-    check_folder_name(name)?;
-    let text = template(name, description)?;
-    let folder = skills_folder.join(name);
-    fs::create_dir_all(skills_folder)
-        .and_then(|()| fs::create_dir(&folder))
-        .with_context(|| format!("can't create {}", folder.display()))?;
-    let path = folder.join(FILE_NAME);
-    Change::new(&path, None, text).save()?;
-    Ok(path)
-}
-
-/// The path that a skill's folder would have under `name`, if it can have it.
-pub fn renamed_folder(folder: &Path, name: &str) -> Result<PathBuf> {
-    check_folder_name(name)?;
-    let renamed = folder.with_file_name(name);
-    ensure!(renamed.symlink_metadata().is_err(), "{} already exists", renamed.display());
-    Ok(renamed)
-}
-
-/// Renames a skill's folder, or the link that stands for it, and returns the new path.
-pub fn rename_folder(folder: &Path, name: &str) -> Result<PathBuf> {
-    let renamed = renamed_folder(folder, name)?;
-    fs::rename(folder, &renamed).with_context(|| format!("can't rename {}", folder.display()))?;
-    Ok(renamed)
 }

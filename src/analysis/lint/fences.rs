@@ -266,8 +266,13 @@ fn unclosed(subject: &Subject, written: &Written, end: usize) -> Diagnostic {
     let is_near_fence = !next.is_empty() && next.chars().all(|c| "-—–－.".contains(c));
     let replaced = at..if is_near_fence { next_line(text, at) } else { at };
     let fence = [if text[..at].ends_with('\n') { "" } else { newline }, "---", newline].concat();
+    let after = spliced(text, replaced, &fence);
+    let closed = Frontmatter::read(&after);
+    let mut fields = subject.read.fields.members().iter();
+    let loses_field =
+        fields.any(|(key, _)| keys::known(key).is_some() && closed.get(key).is_none());
     let fix =
-        subject.rewrite("close it with `---`", Safety::Unsafe, spliced(text, replaced, &fence));
+        subject.rewrite("close it with `---`", Safety::Unsafe, after).filter(|_| !loses_field);
     let loss = if subject.is_read() { "it ends at the next `---`" } else { "every field is lost" };
     let message = format!("the frontmatter is never closed, so {loss}: {}", subject.claude_gets());
     let (opening, mend) =

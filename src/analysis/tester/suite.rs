@@ -8,7 +8,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::agent::claude::Found;
-use crate::base::disk::{self, Change};
+use crate::base::disk;
 use crate::base::json;
 use crate::base::limits::DATA_FILE_BYTES;
 use crate::base::text::spliced;
@@ -128,15 +128,6 @@ pub fn file_for(skill: &Found, case: &Case) -> Result<PathBuf> {
     };
     let path = files.iter().find(has_query).or(files.first()).cloned();
     Ok(path.unwrap_or_else(|| skill.skill.folder().join(DEFAULT_FILE)))
-}
-
-/// The change, yet to be saved, that adds `case` to the skill's tests.
-pub fn add(skill: &Found, case: &Case) -> Result<Change> {
-    let path = file_for(skill, case)?;
-    let before = disk::read_text(&path)?;
-    let text = before.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or("[]\n");
-    let after = added(text, case).with_context(|| format!("{} was left alone", path.display()))?;
-    Ok(Change::new(&path, before, after))
 }
 
 /// `text` with `case` added, or with the verdict turned of the case that already has its query.

@@ -226,7 +226,12 @@ fn a_comment_and_a_repeated_field_keep_their_words() {
 }
 
 #[test]
-fn no_fix_replaces_the_dashes_that_close_the_frontmatter() {
-    let text = "---\nname: ---\nDescription: \nUse when: \n---\nBody";
-    assert_eq!(Bench::new(&[]).fixed(text, Safety::Unsafe), text);
+fn no_fix_moves_the_end_of_a_frontmatter_that_is_read() {
+    let bench = Bench::new(&[]);
+    for text in [
+        "---\nname: ---\nDescription: \nUse when: \n---\nBody",
+        "---\nname: demo\n\ndescription: a\n ---\nBody",
+    ] {
+        assert_eq!(bench.fixed(text, Safety::Unsafe), text);
+    }
 }
