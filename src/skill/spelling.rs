@@ -38,6 +38,7 @@ fn is_safe_plain(text: &str, typed: bool) -> bool {
     text.starts_with(char::is_alphabetic)
         && !is_old_flag
         && !text.contains(": ")
+        && !text.ends_with(':')
         && !text.contains(" #")
 }
 

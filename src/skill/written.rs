@@ -54,12 +54,9 @@ impl Written {
             .take(MOST_LINES_ABOVE + 1)
             .find(|(_, line)| is_fence(line))?;
         let inside = next_line(text, fence);
-        let lines = || lines_at(text, inside..text.len());
-        let close = lines().find(|(_, line)| line.starts_with('-') && is_fence(line));
-        let end = close.map(|(at, _)| at).unwrap_or_else(|| {
-            let is_body = |line: &str| !line.starts_with([' ', '\t']) && split_key(line).is_none();
-            lines().find(|(_, line)| is_body(line)).map_or(text.len(), |(at, _)| at)
-        });
+        let close = lines_at(text, inside..text.len())
+            .find(|(_, line)| line.starts_with('-') && is_fence(line));
+        let end = close.map_or_else(|| unclosed_end(text, inside), |(at, _)| at);
         let fields = fields_in(text, inside..end);
         let has_known_key = fields.iter().any(|f| keys::known(&f.key.to_lowercase()).is_some());
         (has_known_key || (fence == start && close.is_some())).then(|| Self {
@@ -75,6 +72,22 @@ impl Written {
     pub fn field(&self, key: &str) -> Option<&Field> {
         self.fields.iter().rfind(|field| field.key == key)
     }
+}
+
+/// Where fields that no fence closes end. A blank line or a comment is among them only if a known
+/// key follows, as it may as well be the body's first heading.
+fn unclosed_end(text: &str, start: usize) -> usize {
+    let mut gap = None;
+    for (at, line) in lines_at(text, start..text.len()) {
+        let key = split_key(line).map(|(key, _)| key);
+        match gap {
+            _ if line.is_empty() || line.starts_with('#') => gap = gap.or(Some(at)),
+            Some(_) if key.and_then(keys::known).is_some() => gap = None,
+            None if key.is_some() || line.starts_with([' ', '\t']) => {}
+            _ => return gap.unwrap_or(at),
+        }
+    }
+    gap.unwrap_or(text.len())
 }
 
 fn indent_of(line: &str) -> usize {

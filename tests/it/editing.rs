@@ -94,6 +94,7 @@ fn style_and_comments_survive() {
         "description: \"Fix #13\""
     );
     assert_eq!(set("description：旧", "description", text("新")), "description: 新");
+    assert_eq!(set("a: 1", "a", text("Use [it]:")), "a: \"Use [it]:\"");
     assert_eq!(set("a: 1", "user-invocable", text("false")), "a: 1\nuser-invocable: false");
     assert_eq!(
         set("a: 1", "metadata.version", text("1.10")),

@@ -95,6 +95,7 @@ fn valid_look_alikes_are_no_errors() {
     ];
     let texts = [
         "---\nx: &a Text\ndescription: *a\n---\n",
+        "---\nname: a\n\n# note\ndescription: a\n ---\nBody",
         "---\ndescription: a\n  ---\nBody\n\n---\nMore",
         "# Title\n\nText\n\n---\n\nContext: none\n\n---\n",
         "# Title\nWrite:\n```yaml\n---\nname: x\ndescription: a\n---\n```\n",
