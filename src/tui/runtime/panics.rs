@@ -39,3 +39,41 @@ pub fn guard<T>(work: impl FnOnce() -> T) -> Option<T> {
 pub async fn next() {
     PANICKED.notified().await;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tui::demo::Demo;
+    use crate::tui::drafts::{self, Draft};
+    use crate::tui::runtime::autosave::Autosave;
+
+    const IN_CHILD: &str = "SKILLTUI_TEST_PANIC";
+
+    /// The panic hook is global, so the test runs itself again in a process of its own.
+    #[test]
+    fn a_panic_on_any_thread_is_reported_and_keeps_the_draft() {
+        let Ok(whose) = std::env::var(IN_CHILD) else {
+            for whose in ["worker", "main"] {
+                let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+                let output =
+                    child.arg("a_panic_on_any_thread").env(IN_CHILD, whose).output().unwrap();
+                let said = String::from_utf8_lossy(&output.stderr);
+                assert!(output.status.success() && said.contains("a fault"), "{output:?}");
+            }
+            return;
+        };
+        let demo = Demo::unpack().unwrap();
+        let base = demo.library(Default::default()).unwrap().entries[0].found.clone();
+        let (folder, draft) =
+            (demo.folder.path().join("drafts"), Draft::Yaml("".into(), "mine".into()));
+        let outcome = guard(|| {
+            let autosave =
+                Autosave::new(Some(folder.clone()), tokio::sync::mpsc::unbounded_channel().0);
+            autosave.keep(Some((base, draft.clone())));
+            assert!(whose == "worker", "a fault");
+            std::thread::spawn(|| panic!("a fault"));
+            tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(next());
+        });
+        assert_eq!((outcome, drafts::load(&folder).remove(0).draft), (None, draft));
+    }
+}
