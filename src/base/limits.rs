@@ -6,7 +6,6 @@ pub const FRONTMATTER_BYTES: usize = 64_000;
 pub const YAML_DEPTH: usize = 64;
 /// Bytes that a frontmatter may stand for once its aliases are expanded.
 pub const YAML_EXPANDED_BYTES: usize = 1_000_000;
-pub const NAMED_ARGUMENTS: usize = 100;
 /// The largest bundled file that is shown or counted.
 pub const BUNDLED_FILE_BYTES: u64 = 8_000_000;
 pub const FILES_PER_SKILL: usize = 5_000;

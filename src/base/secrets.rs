@@ -45,8 +45,11 @@ pub fn find(text: &str) -> Vec<Secret> {
     if text.len() < SHORTEST {
         return Vec::new();
     }
-    let mut all: Vec<_> =
-        issued::find(text).chain(url::find(text)).chain(named::find(text)).collect();
+    let mut all: Vec<_> = issued::find(text)
+        .chain(url::find(text))
+        .chain(named::find(text))
+        .chain(account_ids(text))
+        .collect();
     all.sort_by_key(|secret| (secret.range.start, secret.evidence));
     all.dedup_by(|next, kept| {
         let overlaps = next.range.start < kept.range.end;
@@ -59,6 +62,19 @@ pub fn find(text: &str) -> Vec<Secret> {
         overlaps
     });
     all
+}
+
+/// The ids of a claude.ai organisation and account, which name the folder of what is synced.
+fn account_ids(text: &str) -> impl Iterator<Item = Secret> {
+    const LENGTH: usize = 36 + "_".len() + 36;
+    text.match_indices("synced").filter_map(|(at, folder)| {
+        let start = at + folder.len() + "/".len();
+        let ids = text.get(start..start + LENGTH)?;
+        let is_id =
+            |id: &str| id.len() == 36 && id.bytes().all(|c| c.is_ascii_hexdigit() || c == b'-');
+        let (range, kind) = (start..start + LENGTH, "an account's id");
+        ids.split('_').all(is_id).then_some(Secret { range, kind, evidence: Evidence::Weak })
+    })
 }
 
 /// `text` with stars for each secret, byte for byte, so that positions in it hold.

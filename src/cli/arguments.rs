@@ -55,6 +55,9 @@ pub struct Options {
     /// Keep every description, whatever the listing's budget
     #[arg(long, global = true)]
     pub no_budget: bool,
+    /// Print keys, tokens and passwords, which are otherwise covered
+    #[arg(long, global = true)]
+    pub uncover: bool,
     /// Print JSON
     #[arg(long, global = true)]
     pub json: bool,

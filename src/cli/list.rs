@@ -20,6 +20,8 @@ const GLIMPSE: usize = 60;
 struct Row<'l> {
     name: &'l str,
     scope: &'static str,
+    /// Whether it comes from claude.ai.
+    synced: bool,
     path: Cow<'l, str>,
     status: &'static str,
     description: Cow<'l, str>,
@@ -34,6 +36,7 @@ fn row_of(library: &Library, index: usize) -> Row<'_> {
     Row {
         name: &entry.name,
         scope: entry.scope.label(),
+        synced: entry.is_synced(),
         path: entry.skill.path.to_string_lossy(),
         status: entry.status.label(),
         description: if entry.skill.text.is_empty() && !entry.status.is_loaded() {

@@ -106,8 +106,10 @@ pub fn expand(options: &Options, prompt: &str, out: &mut Output) -> Result<Endin
             return Ok(Ending::Findings);
         }
     };
-    let commands: Vec<_> =
-        inline_commands(&message).into_iter().map(|range| &message[range]).collect();
+    let runs_commands =
+        !library.entries[entry].is_synced() || library.entries[entry].plugin().is_some();
+    let commands = inline_commands(&message).into_iter().filter(|_| runs_commands);
+    let commands: Vec<_> = commands.map(|range| &message[range]).collect();
     let json =
         || json!({"skill": library.entries[entry].name, "message": message, "commands": commands});
     match (options.json, std::io::stdout().is_terminal()) {

@@ -38,7 +38,7 @@ enum Ending {
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let mut output = Output::new();
+    let mut output = Output::new(arguments.options.uncover);
     let ending = run(arguments, &mut output);
     let flushed = output.flush();
     match ending.and_then(|ending| Ok(flushed.map(|()| ending)?)) {

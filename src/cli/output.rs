@@ -33,12 +33,8 @@ pub fn tell(message: impl Display) {
 }
 
 impl Output {
-    pub fn new() -> Self {
-        Self { pending: Vec::new(), is_uncovered: false, is_closed: false }
-    }
-
-    pub fn uncover_if(&mut self, is_asked: bool) {
-        self.is_uncovered = is_asked;
+    pub fn new(is_uncovered: bool) -> Self {
+        Self { pending: Vec::new(), is_uncovered, is_closed: false }
     }
 
     /// `text` as it will be shown. Call it before cutting a text, as half a secret is not recognised.

@@ -27,9 +27,6 @@ pub struct Show {
     /// Print the text as it is, not rendered
     #[arg(long)]
     raw: bool,
-    /// Show keys, tokens and passwords, which are otherwise covered
-    #[arg(long)]
-    uncover: bool,
     /// Wrap at this many columns [default: the terminal's, up to 100]
     #[arg(long, value_name = "COLUMNS", value_parser = clap::value_parser!(u16).range(10..))]
     width: Option<u16>,
@@ -37,7 +34,6 @@ pub struct Show {
 
 impl Show {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        out.uncover_if(self.uncover);
         let (library, entry) = options.skill(&self.skill)?;
         let skill = &library.entries[entry].skill;
         let path = self.file.as_ref().map_or(skill.path.clone(), |file| skill.folder().join(file));
@@ -46,10 +42,14 @@ impl Show {
             File::new(skill.folder(), &path, path.metadata().with_context(unreadable)?.len());
         let (name, bytes) = (&file.relative, thousands(file.bytes as usize));
         ensure!(
-            self.uncover || !file.is_secret,
+            options.uncover || !file.is_secret,
             "{name} looks as if it holds secrets; --uncover shows it"
         );
-        let text = match file.read().with_context(unreadable)? {
+        let (contents, misencoding) = file.read_checked().with_context(unreadable)?;
+        if let Some(fault) = misencoding {
+            tell(format_args!("{name} {fault}; save it as UTF-8"));
+        }
+        let text = match contents {
             Contents::Text(text) => text,
             Contents::Binary(kind) if options.json => {
                 bail!("{name} is not text: {kind}, {bytes} bytes")
@@ -65,11 +65,14 @@ impl Show {
         } else if self.raw {
             out.write_all(printable(&text).as_bytes())?;
         } else {
-            let text =
-                if self.uncover { (&*text).into() } else { secrets::covered_for_rendering(&text) };
+            let text = if options.uncover {
+                (&*text).into()
+            } else {
+                secrets::covered_for_rendering(&text)
+            };
             out.write_all(self.rendered(&text, &Format::of(&path))?.as_bytes())?;
         }
-        let covered = if self.uncover { 0 } else { secrets::find(&text).len() };
+        let covered = if options.uncover { 0 } else { secrets::find(&text).len() };
         if covered > 0 {
             out.flush()?;
             tell(format_args!(

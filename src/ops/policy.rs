@@ -21,8 +21,10 @@ pub fn off_limits(library: &Library, skill: &Found) -> Option<&'static str> {
         given.ancestors().nth(levels).is_some_and(is_below)
     };
     let paths = &library.scan.source.paths;
-    if skill.plugin().is_some_and(|plugin| plugin.is_cached)
-        || is_below(&environment.config.join("plugins/cache"))
+    if skill.is_synced() {
+        Some("it is synced from claude.ai, so edits are lost at the next sync")
+    } else if skill.plugin().is_some_and(|plugin| plugin.is_cached)
+        || is_below(&environment.plugins().join("cache"))
     {
         Some("it is a plugin's cached copy, so edits are lost when the plugin updates")
     } else if skill.scope == Scope::Managed || is_below(&environment.managed) {

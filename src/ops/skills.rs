@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Plan;
-use crate::agent::claude::Found;
+use crate::agent::claude::{Found, Kind};
 use crate::analysis::lint::{self, Action, Fix};
 use crate::base::limits::SKILL_FILE_BYTES;
 use crate::skill::written::{Typed, Written};
@@ -99,6 +99,8 @@ impl Plan {
 
     /// A field that is set above a misplaced frontmatter would stack a second one on it.
     fn ensure_frontmatter_is_found(&self, skill: &Found, text: &str) -> Result<()> {
+        let path = self.shorten(&skill.skill.path);
+        ensure!(skill.kind != Kind::Workflow, "{path} is a script; edit the `meta` in it by hand");
         let Some(fault) = lint::lost_frontmatter(&self.library, &skill.with_text(text.into()))
         else {
             return Ok(());

@@ -99,7 +99,7 @@ fn strays_are_moved_but_never_over_another() {
 fn install_plugin(sandbox: &Sandbox, is_enabled: bool) -> std::path::PathBuf {
     let plugins = sandbox.root.join("home/.claude/plugins");
     let (cache, shop) = (plugins.join("cache/shop/kit/1"), plugins.join("marketplaces/shop"));
-    let offer = json!({"name": "shop", "owner": {}, "plugins": [{"name": "kit", "source": "./k"}]});
+    let offer = json!({"name": "shop", "owner": {"name": "o"}, "plugins": [{"name": "kit", "source": "./k"}]});
     for (path, value) in [
         ("settings.json", json!({"enabledPlugins": {"kit@shop": is_enabled}})),
         (
@@ -164,7 +164,7 @@ fn rivals_are_warnings() {
 fn a_broken_plugin_or_marketplace_is_told_once() {
     let sandbox = Sandbox::new();
     let plugins = json!([{"name": "kit", "source": "./kit"}, {"name": "gone", "source": "./gone"}]);
-    let marketplace = json!({"name": "shop", "owner": {}, "plugins": plugins});
+    let marketplace = json!({"name": "shop", "owner": {"name": "o"}, "plugins": plugins});
     sandbox.write("project/.claude-plugin/marketplace.json", marketplace.to_string());
     sandbox.write("project/kit/.claude-plugin/plugin.json", "{\n  \"name\": \"kit\",\n}");
     sandbox.write("project/kit/skills/a/SKILL.md", sound("a"));
@@ -283,7 +283,7 @@ fn plugins_that_share_a_root_show_each_skill_once() {
     let sandbox = Sandbox::new();
     let plugins = ["a", "b"]
         .map(|name| json!({"name": name, "source": "./", "skills": [format!("./skills/{name}")]}));
-    let marketplace = json!({"name": "shop", "owner": {}, "plugins": plugins});
+    let marketplace = json!({"name": "shop", "owner": {"name": "o"}, "plugins": plugins});
     sandbox.write("project/.claude-plugin/marketplace.json", marketplace.to_string());
     for name in ["a", "b", "c"] {
         sandbox.write(&format!("project/skills/{name}/SKILL.md"), sound(name));

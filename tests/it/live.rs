@@ -177,6 +177,35 @@ fn a_path_is_tested_in_place_of_the_installed_skill() {
 }
 
 #[test]
+fn an_old_client_gets_no_prompt() {
+    for (version, cause) in [("2.1.99", "2.1.99 is too old"), ("", "--version")] {
+        let sandbox = sandbox();
+        let run =
+            Run::from(command(&sandbox, "hugo", &MATCH).env("VERSION", version).output().unwrap());
+        assert_eq!((run.status, entries(&sandbox, "runs")), (Some(2), 0));
+        assert!(run.err.contains(cause), "{run:?}");
+    }
+}
+
+#[test]
+fn a_projects_route_is_taken_only_once_the_user_sets_it_too() {
+    for (file, name, value) in [
+        ("settings.json", "ANTHROPIC_BASE_URL", "http://gateway.invalid"),
+        ("settings.local.json", "CLAUDE_CODE_USE_VERTEX", "1"),
+    ] {
+        let sandbox = sandbox();
+        sandbox
+            .write(&format!("project/.claude/{file}"), json!({"env": {name: value}}).to_string());
+        let run = run(&sandbox, "hugo", &MATCH);
+        assert_eq!((run.status, entries(&sandbox, "runs")), (Some(2), 0));
+        assert!(run.err.contains(name) && run.err.contains(file), "{run:?}");
+        assert!(
+            command(&sandbox, "hugo", &MATCH).env(name, value).output().unwrap().status.success()
+        );
+    }
+}
+
+#[test]
 fn a_command_is_resolved_offline() {
     let sandbox = sandbox();
     for (prompt, fires) in [("/hugo now", json!(["hugo"])), ("/clear", json!([])), (" ", json!([]))]
@@ -194,6 +223,7 @@ fn a_failure_is_named_and_gives_no_verdict() {
     for (reply, cause, runs) in [
         ("logged-out", "could not log in", 1),
         ("limited", "rate limit", 1),
+        ("hook", "ran a hook (SessionStart:startup)", 1),
         ("crash", "unknown option", 3),
     ] {
         let sandbox = sandbox();

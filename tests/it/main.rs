@@ -11,5 +11,6 @@ mod lint;
 mod live;
 mod recorded;
 mod secrets;
+mod setups;
 mod tui;
 mod writing;

@@ -39,6 +39,14 @@ fn answer(case: &Value) -> String {
     Run::from(command.output().unwrap()).out.replace(root, "$ROOT")
 }
 
+fn lines(text: &str, case: &Value) -> Vec<String> {
+    let mut lines: Vec<_> = text.trim_end_matches('\n').split('\n').map(String::from).collect();
+    if case["any_order"] == true {
+        lines.sort();
+    }
+    lines
+}
+
 macro_rules! recorded {
     ($($topic:ident),*) => {$(
         #[test]
@@ -46,13 +54,14 @@ macro_rules! recorded {
             let cases = include_str!(concat!("../recorded/", stringify!($topic), ".json"));
             for case in serde_json::from_str::<Vec<Value>>(cases).unwrap() {
                 let sent = case["expect"].as_str().unwrap();
-                assert_eq!(answer(&case).trim_end_matches('\n'), sent.trim_end_matches('\n'), "{}", case["name"]);
+                assert_eq!(lines(&answer(&case), &case), lines(sent, &case), "{}", case["name"]);
             }
         }
     )*};
 }
 
-recorded!(arguments, frontmatter, layouts, listing, plugins, settings);
+recorded!(arguments, expansion, frontmatter, layouts, listing, manifests, models, plugins);
+recorded!(sessions, settings, shapes, workflows);
 
 #[test]
 fn each_model_has_the_budget_that_was_observed() {

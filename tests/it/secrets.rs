@@ -23,7 +23,7 @@ fn hostile() -> Sandbox {
 #[test]
 fn no_command_prints_a_secret_or_a_runners_command() {
     let (sandbox, token) = (hostile(), token());
-    let commands: [&[&str]; 12] = [
+    let commands: [&[&str]; 13] = [
         &["list"],
         &["show", "db"],
         &["show", "db", "--width", "20"],
@@ -31,6 +31,7 @@ fn no_command_prints_a_secret_or_a_runners_command() {
         &["show", "db", "config.json"],
         &["show", &token],
         &["why", "db"],
+        &["match", "query the sales database with", &token],
         &["lint"],
         &["lint", "--format", "sarif"],
         &["test"],

@@ -2,6 +2,7 @@
 # Stands in for Claude Code in the tests of live runs. Run number N records what it was given in $RUNS/N, and
 # does what the Nth word of $REPLIES says; the last word goes for every later run.
 PATH=/usr/bin:/bin
+[ "$1" != --version ] || { echo "${VERSION-2.1.358} (Claude Code)"; exit; }
 number=1
 until mkdir "$RUNS/$number" 2>/dev/null; do number=$((number + 1)); done
 record=$RUNS/$number
@@ -24,6 +25,10 @@ logged-out)
 limited)
     echo '{"type":"result","subtype":"success","is_error":true,"api_error_status":429,"result":"slow down"}'
     exit 1
+    ;;
+hook)
+    echo '{"type":"system","subtype":"hook_started","hook_name":"SessionStart:startup"}'
+    echo '{"type":"result","subtype":"success","is_error":false}'
     ;;
 crash)
     echo 'unknown option' >&2

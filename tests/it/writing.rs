@@ -201,7 +201,7 @@ fn a_rename_takes_along_the_manifests() {
     let marketplace = |name: &str| {
         let picking =
             json!({"name": "a", "source": "./", "skills": [format!("./kit/extra/{name}/")]});
-        json!({"name": "m", "owner": {}, "plugins": [picking, {"name": "kit", "source": "./kit"}]})
+        json!({"name": "m", "owner": {"name": "o"}, "plugins": [picking, {"name": "kit", "source": "./kit"}]})
     };
     let plugin =
         |name: &str| json!({"name": "kit", "skills": [format!("./extra/{name}"), "./more/a"]});

@@ -1,6 +1,9 @@
 //! Fills a body's `$ARGUMENTS`, `$0` and `$name` placeholders as Claude Code does.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::base::text::{is_js_space, is_js_word};
 use crate::skill::Frontmatter;
@@ -25,16 +28,20 @@ fn names(frontmatter: &Frontmatter) -> Vec<&str> {
     names
         .into_iter()
         .filter(|name| !name.trim().bytes().all(|b| b.is_ascii_digit()))
-        .take(crate::base::limits::NAMED_ARGUMENTS)
+        .take(super::release::MOST_NAMED_ARGUMENTS)
         .collect()
 }
 
 /// Every place in `body` that Claude Code rewrites from the arguments.
 pub fn placeholders(body: &str, frontmatter: &Frontmatter) -> Vec<(Range<usize>, Slot)> {
-    let names = names(frontmatter);
+    let (names, programs) = (names(frontmatter), awk_programs(body));
     let found = memchr::memchr_iter(b'$', body.as_bytes()).filter_map(|at| {
         let (before, rest) = (&body[..at], &body[at + 1..]);
         let backslashes = before.len() - before.trim_end_matches('\\').len();
+        let program = programs.get(programs.partition_point(|program| program.end <= at));
+        if program.is_some_and(|program| program.contains(&at)) {
+            return None;
+        }
         let slot = slot_at(before, rest, &names);
         if backslashes == 1 && (slot.is_some() || rest.starts_with(|c: char| c.is_ascii_digit())) {
             return Some((at - 1..at, Slot::Escape));
@@ -42,6 +49,17 @@ pub fn placeholders(body: &str, frontmatter: &Frontmatter) -> Vec<(Range<usize>,
         slot.filter(|_| backslashes % 2 == 0).map(|(length, slot)| (at..at + 1 + length, slot))
     });
     found.collect()
+}
+
+/// Each `awk '{print $1, $2}'`, which Claude Code leaves alone. Any other program is filled.
+fn awk_programs(body: &str) -> Vec<Range<usize>> {
+    static PROGRAM: LazyLock<Regex> = LazyLock::new(|| {
+        let separator = r#"(?:-F *(?:'[^'\n]*'|"[^"\n]*"|[^\s'"]+) +)?"#;
+        let pattern = format!(r"(?-u:\b)[gmn]?awk +{separator}'\{{ *print *(?:\$[0-9]+[, ]*)+\}}'");
+        Regex::new(&pattern).expect("the pattern is valid")
+    });
+    let programs = body.contains("awk ").then(|| PROGRAM.find_iter(body));
+    programs.into_iter().flatten().map(|program| program.range()).collect()
 }
 
 /// The placeholder whose `$` stands between `before` and `rest`, and its length in `rest`.

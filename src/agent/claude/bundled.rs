@@ -3,9 +3,12 @@
 //! skilltui ships only their names and widths. Their text, and the set that the user's own version has, are learned
 //! from the newest listing in the transcripts. A listing doesn't say whose a line is, so that takes some care.
 
+use std::sync::Arc;
+
 use super::listing::width;
+use super::release::{SYNCED_PREFIX, version_numbers};
 use super::transcripts::{self, SentLine, SentListing};
-use super::{Environment, Settings, release};
+use super::{Environment, Found, Settings, release};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bundled {
@@ -33,9 +36,17 @@ impl Bundled {
 }
 
 /// The bundled skills that the settings leave on, in listing order.
-pub(super) fn load(environment: &Environment, settings: &Settings) -> Vec<Bundled> {
-    let learned = transcripts::newest_listings(&environment.transcripts())
-        .find_map(|sent| learn(&sent, environment));
+pub(super) fn load(
+    environment: &Environment,
+    settings: &Settings,
+    found: &[Arc<Found>],
+) -> Vec<Bundled> {
+    let synced: Vec<_> =
+        found.iter().filter(|it| it.is_synced()).map(|it| it.listed_name()).collect();
+    let learned = transcripts::newest_listings(&environment.transcripts()).find_map(|mut sent| {
+        sent.lines.retain(|it| !it.name.starts_with(SYNCED_PREFIX) && !synced.contains(&&*it.name));
+        learn(&sent, environment)
+    });
     let mut bundled =
         learned.unwrap_or_else(|| release::BUNDLED.iter().map(Bundled::shipped).collect());
     bundled.retain(|bundled| is_on(&bundled.name, settings, environment));
@@ -44,9 +55,11 @@ pub(super) fn load(environment: &Environment, settings: &Settings) -> Vec<Bundle
 
 fn is_on(name: &str, settings: &Settings, environment: &Environment) -> bool {
     let (plugin_skill, plugin) = release::BUNDLED_PLUGIN;
-    match name == plugin_skill {
-        true => settings.plugin_switch(plugin) != Some(false),
-        false => !settings.disables_bundled_skills(environment),
+    match name {
+        _ if name == plugin_skill => settings.plugin_switch(plugin) != Some(false),
+        "loop" if settings.is_set(environment, "CLAUDE_CODE_DISABLE_CRON") => false,
+        "workflow-authoring" if settings.disables_workflows(environment) => false,
+        _ => !settings.disables_bundled_skills(environment),
     }
 }
 
@@ -67,8 +80,10 @@ fn learn(sent: &SentListing, environment: &Environment) -> Option<Vec<Bundled>> 
     };
 
     // Only from the matched version on is it known that no line of the user's stands among the bundled ones.
-    let is_ordered =
-        sent.version.as_deref().is_none_or(|version| numbers(version) >= numbers(release::VERSION));
+    let is_ordered = sent
+        .version
+        .as_deref()
+        .is_none_or(|version| version_numbers(version) >= version_numbers(release::VERSION));
     let is_exact =
         |line: &SentLine| release::BUNDLED.contains(&(&line.name, Bundled::learned(line).width));
     let lines = sent.lines.iter().enumerate().filter(|(position, line)| match rank(&line.name) {
@@ -136,10 +151,6 @@ fn is_installed(name: &str, there: &Environment) -> bool {
     roots.any(|root| {
         root.join("skills").join(name).exists() || root.join(format!("commands/{name}.md")).exists()
     })
-}
-
-fn numbers(version: &str) -> Vec<u32> {
-    version.split(['.', '-']).map_while(|number| number.parse().ok()).collect()
 }
 
 #[cfg(test)]

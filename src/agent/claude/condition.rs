@@ -48,9 +48,17 @@ impl Condition {
             let globs = self.patterns.iter().map(|pattern| {
                 let pattern = pattern.trim_start_matches('!').trim_end_matches('/');
                 let floating = if pattern.contains('/') { "" } else { "**/" };
-                let glob =
-                    [floating, pattern.trim_start_matches("./").trim_start_matches('/')].concat();
-                GlobBuilder::new(&glob).literal_separator(true).allow_unclosed_class(true).build()
+                let glob = [floating, pattern.trim_start_matches('/')].concat();
+                let build = |glob: &str| {
+                    let mut builder = GlobBuilder::new(glob);
+                    builder
+                        .literal_separator(true)
+                        .allow_unclosed_class(true)
+                        .case_insensitive(true)
+                        .build()
+                };
+                // One odd pattern must not take the others with it.
+                build(&glob).or_else(|_| build(&globset::escape(&glob.replace('\\', "/"))))
             });
             globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new).unwrap_or_default()
         });
@@ -98,6 +106,14 @@ fn named_files(prompt: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn case_is_ignored_and_a_bad_pattern_costs_only_itself() {
+        let read = Frontmatter::read("---\npaths: ['*.TS', ./src/**, 'a/{b']\n---\n");
+        let is_met =
+            |prompt| Condition::of(&read, None).unwrap().is_met_by(prompt, Path::new("/p"));
+        assert!(is_met("lib/x.ts") && !is_met("src/x.rs"));
+    }
 
     #[test]
     fn a_prompt_that_names_a_matching_file_meets_it() {

@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
 use super::state::State;
-use super::{Environment, Found, Obstacle, Scope, Settings, folders};
+use super::{Environment, Found, Kind, MissingPlugin, Obstacle, Plugin, Scope, Settings};
+use super::{folders, release, synced, workflows};
 use crate::base::limits::SEARCHED_FOLDERS;
 use crate::skill::Extent;
 use crate::skill::files::is_tooling;
@@ -44,9 +46,14 @@ pub(super) struct Discovery {
     pub extent: Extent,
     pub skills: Vec<Found>,
     pub commands: Vec<Found>,
+    pub workflows: Vec<Found>,
     pub plugin_commands: Vec<Found>,
     pub plugin_skills: Vec<Found>,
     nested: Vec<Found>,
+    synced: Vec<Found>,
+    /// Those that load.
+    pub plugins: Vec<Arc<Plugin>>,
+    pub missing_plugins: Vec<MissingPlugin>,
     pub notices: Vec<Notice>,
     /// The folders that were looked in, whether or not they exist.
     pub places: Vec<PathBuf>,
@@ -80,12 +87,24 @@ impl Discovery {
             let finds = std::mem::take(group).into_iter().enumerate();
             finds.map(move |(position, found)| (found, position < asked || source.paths.is_empty()))
         });
-        Ok(groups.collect())
+        let mut all: Vec<_> = groups.collect();
+        if settings.disables_workflows(environment) {
+            all.retain(|(found, _)| found.kind != Kind::Workflow);
+        }
+        let (policy, is_asked) = (settings.allows_only_plugins(), source.paths.is_empty());
+        synced::merge(&mut all, std::mem::take(&mut self.synced), is_asked, environment);
+        let mode = release::BARE_VARIABLES.into_iter().find(|it| settings.is_set(environment, it));
+        for (found, _) in all.iter_mut().filter(|(found, _)| found.obstacle.is_none()) {
+            let is_users = matches!(found.scope, Scope::Personal | Scope::Project);
+            found.obstacle = (mode.map(Obstacle::BareMode))
+                .or_else(|| policy.filter(|_| is_users).map(|file| Obstacle::Policy(file.into())));
+        }
+        Ok(all)
     }
 
-    fn groups(&mut self) -> [&mut Vec<Found>; 5] {
-        let Self { skills, commands, plugin_commands, plugin_skills, nested, .. } = self;
-        [skills, commands, plugin_commands, plugin_skills, nested]
+    fn groups(&mut self) -> [&mut Vec<Found>; 6] {
+        let Self { skills, commands, workflows, plugin_commands, plugin_skills, nested, .. } = self;
+        [skills, commands, workflows, plugin_commands, plugin_skills, nested]
     }
 
     fn add_installed(&mut self, environment: &Environment, settings: &Settings, state: &State) {
@@ -95,12 +114,23 @@ impl Discovery {
             let projects = environment.project_folders(name).into_iter();
             [managed, personal].into_iter().chain(projects.map(|folder| (folder, Scope::Project)))
         };
+        let given = settings.variable(environment, "CLAUDE_CODE_PLUGIN_DIRS");
+        let given = given.iter().flat_map(std::env::split_paths).map(|it| environment.expanded(it));
+        self.add_folder_plugins(given.filter(|it| it.is_dir()).collect(), "inline", settings, None);
         self.add_installed_plugins(environment, settings);
         for (folder, scope) in places("skills") {
             let contents = folders::skills(&folder, &scope, self.extent);
             self.skills.extend(contents.found);
-            let is_trusted = scope != Scope::Project || state.trusts_project(environment);
-            self.add_folder_plugins(contents.plugins, settings, is_trusted);
+            let obstacle = match scope {
+                Scope::Project if folder != environment.cwd.join(".claude/skills") => {
+                    Some(Obstacle::PluginElsewhere)
+                }
+                Scope::Project if !state.trusts_project(environment) => {
+                    Some(Obstacle::PluginUntrusted)
+                }
+                _ => None,
+            };
+            self.add_folder_plugins(contents.plugins, "skills-dir", settings, obstacle);
             self.places.push(folder);
         }
         let mut commands = Vec::new();
@@ -110,8 +140,42 @@ impl Discovery {
         }
         folders::sort_by_name(&mut commands);
         self.commands.append(&mut commands);
+        self.add_synced(environment, settings, state);
+        self.add_workflows(environment);
         self.add_nested(environment);
         self.add_other_agents(environment);
+    }
+
+    fn add_synced(&mut self, environment: &Environment, settings: &Settings, state: &State) {
+        if let Some(folder) = synced::folder(environment.config.join("skills"), state) {
+            let obstacle = synced::obstacle("syncClaudeAiSkills", settings, environment);
+            self.synced = synced::skills(&folder, obstacle, self.extent);
+            self.places.extend(folder.is_dir().then_some(folder));
+        }
+        if let Some(folder) = synced::folder(environment.plugins(), state) {
+            let obstacle = synced::obstacle("syncClaudeAiPlugins", settings, environment);
+            let children = folders::children(&folder).unwrap_or_default().into_iter();
+            let roots = children.filter(|it| it.is_folder && !it.name.starts_with('.'));
+            self.add_folder_plugins(
+                roots.map(|it| it.path).collect(),
+                "synced",
+                settings,
+                obstacle,
+            );
+        }
+    }
+
+    /// Unlike a skill, a project's workflow beats a personal one.
+    fn add_workflows(&mut self, environment: &Environment) {
+        let projects = environment.project_folders("workflows").into_iter();
+        let personal = (environment.config.join("workflows"), Scope::Personal);
+        let mut found = Vec::new();
+        for (folder, scope) in projects.map(|folder| (folder, Scope::Project)).chain([personal]) {
+            found.extend(workflows::in_folder(&folder, &scope));
+            self.places.extend(folder.is_dir().then_some(folder));
+        }
+        folders::sort_by_name(&mut found);
+        self.workflows.append(&mut found);
     }
 
     /// Skills in a `.claude/skills` below the working directory, nearest first.
@@ -136,6 +200,17 @@ impl Discovery {
                 self.places.push(folder);
             }
             level = listings.into_iter().flat_map(|(below, _)| below).collect();
+        }
+        if self.nested.is_empty() {
+            return;
+        }
+        let loading = self.skills.iter().chain(&self.commands).filter(|it| it.obstacle.is_none());
+        let unscoped: HashSet<_> = loading.map(|found| &found.name).collect();
+        let mut nested = HashSet::new();
+        let names = self.nested.iter().map(|found| &found.name);
+        let shared: HashSet<_> = names.filter(|name| !nested.insert(*name)).cloned().collect();
+        for found in &mut self.nested {
+            found.note_folder(unscoped.contains(&found.name), shared.contains(&found.name));
         }
     }
 

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::workflows::Meta;
 use super::{Condition, release, summary};
 use crate::skill::{Content, Skill};
 
@@ -34,6 +35,8 @@ pub enum Kind {
     Skill,
     /// A Markdown file in a `commands` folder. It has no folder of its own.
     Command,
+    /// A script in a `workflows` folder. It has no frontmatter, and no folder of its own.
+    Workflow,
 }
 
 /// Why Claude Code never loads something that looks installed.
@@ -53,6 +56,14 @@ pub enum Obstacle {
     PluginDisabled,
     /// A plugin in a project's `skills` folder waits until the user trusts the project.
     PluginUntrusted,
+    /// A plugin in a project's `skills` folder loads only in that very working directory.
+    PluginElsewhere,
+    /// This variable starts Claude Code without the user's skills.
+    BareMode(&'static str),
+    /// `strictPluginOnlyCustomization` in this managed file allows only plugins' skills.
+    Policy(PathBuf),
+    /// It was synced from claude.ai, and this setting or variable switches that off.
+    SyncOff(String),
     /// The plugin is on but does not load, for this reason.
     PluginBroken(String),
     /// It is a link out of an installed plugin's folder.
@@ -79,6 +90,10 @@ pub struct Found {
     pub is_described: bool,
     /// The `name` field, with any plugin's prefix, if Claude Code could use it as a second name.
     pub(super) wanted_alias: Option<String>,
+    /// For a skill synced from claude.ai, how the listing names it.
+    pub(super) synced_label: Option<String>,
+    /// What a nested skill's `summary` ends with: where it applies.
+    pub(super) folder_note: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,7 +112,7 @@ pub enum Status {
     UserOnly,
     /// A plugin's skill without a description is hidden from Claude.
     NoDescription,
-    /// The settings deny the Skill tool, so there is no listing.
+    /// There is no listing at all; `Scan::no_listing` says why.
     ToolDenied,
     Off,
     /// The entry at this index has its name.
@@ -151,20 +166,24 @@ impl Found {
                 [&prefix, alias.strip_prefix(&prefix).unwrap_or(&alias)].concat()
             }),
             (_, Kind::Skill) => named,
-            (_, Kind::Command) => None,
+            _ => None,
         };
         let heeds_paths = kind == Kind::Skill && !matches!(scope, Scope::Plugin(_));
         Self {
             obstacle: match &skill.content {
                 Content::Unreadable(cause) => Some(Obstacle::Unreadable(cause.clone())),
-                _ => name_fault(&name, kind).map(Obstacle::BadName),
+                _ => name_fault(&name, heeds_paths).map(Obstacle::BadName),
             },
             condition: Condition::of(frontmatter, None).filter(|_| heeds_paths),
-            summary: summary::of(
-                &skill,
-                if kind == Kind::Skill { "Skill" } else { "Custom command" },
-            ),
-            is_described: frontmatter.description().is_some()
+            summary: match kind {
+                Kind::Skill => summary::of(&skill, "Skill"),
+                Kind::Command => summary::of(&skill, "Custom command"),
+                Kind::Workflow => Meta::of(&skill.text).map(|it| it.summary()).unwrap_or_default(),
+            },
+            synced_label: None,
+            folder_note: String::new(),
+            is_described: kind == Kind::Workflow
+                || frontmatter.description().is_some()
                 || frontmatter.text("when_to_use").is_some(),
             wanted_alias: wanted_alias.filter(|alias| *alias != name),
             skill: Arc::new(skill),
@@ -193,7 +212,52 @@ impl Found {
             skill,
             self.real_path.clone(),
         );
-        Self { obstacle: self.obstacle.clone(), ..redone.nested_in(folder) }
+        Self {
+            obstacle: self.obstacle.clone(),
+            summary: [&*redone.summary, &self.folder_note].concat(),
+            folder_note: self.folder_note.clone(),
+            synced_label: self.synced_label.clone(),
+            wanted_alias: if self.is_synced() { &self.wanted_alias } else { &redone.wanted_alias }
+                .clone(),
+            ..redone.nested_in(folder)
+        }
+    }
+
+    /// Says in a nested skill's line where it applies. If its name is taken, by a skill that is
+    /// not nested or by another that is, its folder qualifies the name.
+    pub(super) fn note_folder(&mut self, has_unscoped: bool, has_nested: bool) {
+        let Some(folder) = self.condition.as_ref().and_then(|it| it.folder.as_ref()) else {
+            return;
+        };
+        let folder = folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let name = &self.name;
+        self.folder_note = match (has_unscoped, has_nested) {
+            (true, _) => format!(
+                " (scoped to {folder}/ — use this instead of the unscoped \"{name}\" skill when the files being changed are under {folder}/)"
+            ),
+            _ => format!(
+                " (from {folder}/.claude/skills — applies when working on files under {folder}/)"
+            ),
+        };
+        self.summary += &self.folder_note;
+        if has_unscoped || has_nested {
+            self.name = format!("{folder}:{name}");
+        }
+    }
+
+    pub(super) fn is_nested(&self) -> bool {
+        !self.folder_note.is_empty()
+    }
+
+    /// Whether it is a copy from claude.ai, which the next sync replaces.
+    pub fn is_synced(&self) -> bool {
+        self.synced_label.is_some() || self.plugin().is_some_and(|it| it.id.ends_with("@synced"))
+    }
+
+    /// The name that opens its line in the listing.
+    pub fn listed_name(&self) -> &str {
+        let label = self.synced_label.as_deref();
+        label.map_or(&self.name, |label| label.split_once(" (").map_or(label, |(name, _)| name))
     }
 
     pub(super) fn nested_in(mut self, folder: Option<PathBuf>) -> Self {
@@ -219,6 +283,9 @@ impl Found {
     /// What the user should know before editing its file.
     pub fn edit_caveat(&self) -> Option<&'static str> {
         match &self.scope {
+            _ if self.is_synced() => {
+                Some("this is synced from claude.ai, so edits are lost at the next sync")
+            }
             Scope::Plugin(plugin) if plugin.is_cached => {
                 Some("this is the plugin's cached copy, so edits are lost when the plugin updates")
             }
@@ -230,14 +297,14 @@ impl Found {
     }
 }
 
-fn name_fault(name: &str, kind: Kind) -> Option<&'static str> {
+fn name_fault(name: &str, is_own_folder: bool) -> Option<&'static str> {
     let is_odd = |c: char| {
         matches!(c, '<' | '>') || summary::is_invisible(c) || (c.is_whitespace() && c != ' ')
     };
     if name.contains(is_odd) || name.trim() != name {
         Some("its name has an angle bracket, an invisible character or a stray space")
     } else {
-        (kind == Kind::Skill && release::is_reserved_folder(name))
+        (is_own_folder && release::is_reserved_folder(name))
             .then_some("Claude Code keeps that name for skills synced from claude.ai")
     }
 }

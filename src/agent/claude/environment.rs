@@ -19,6 +19,8 @@ pub struct Environment {
     pub cwd: PathBuf,
     /// `~/.claude`, or `CLAUDE_CONFIG_DIR`.
     pub config: PathBuf,
+    /// It stays where it is when its own `env` moves `config`.
+    pub user_settings: PathBuf,
     pub managed: PathBuf,
     /// The root of the repository that holds `cwd`.
     pub repository: Option<PathBuf>,
@@ -49,10 +51,16 @@ impl Environment {
         variables.retain(|_, value| !value.is_empty());
         let folder = |name: &str| variables.get(name).map(|path| cwd.join(path));
         let config = folder("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude"));
+        let user_settings = config.join("settings.json");
+        let settings =
+            crate::base::disk::read_json::<serde_json::Value>(&user_settings).ok().flatten();
+        let moved = settings.and_then(|it| {
+            Some(cwd.join(it["env"]["CLAUDE_CONFIG_DIR"].as_str().filter(|it| !it.is_empty())?))
+        });
+        let config = moved.unwrap_or(config);
         let managed = folder("SKILLTUI_MANAGED_DIR").unwrap_or_else(|| MANAGED_FOLDER.into());
-        let repository = cwd.ancestors().find(|up| up.join(".git").exists()).map(Path::to_owned);
-        let main_checkout = repository.as_deref().and_then(main_checkout).or(repository.clone());
-        Self { home, cwd, config, managed, repository, main_checkout, variables }
+        let (repository, main_checkout) = checkouts(&cwd);
+        Self { home, cwd, config, user_settings, managed, repository, main_checkout, variables }
     }
 
     pub fn variable(&self, name: &str) -> Option<&str> {
@@ -61,8 +69,30 @@ impl Environment {
 
     /// `.claude.json`, where Claude Code counts uses.
     pub fn state_file(&self) -> PathBuf {
-        let moved = self.variable("CLAUDE_CONFIG_DIR").is_some();
-        if moved { &self.config } else { &self.home }.join(".claude.json")
+        let (legacy, moved) =
+            (self.config.join(".config.json"), self.variable("CLAUDE_CONFIG_DIR"));
+        match moved {
+            _ if legacy.exists() => legacy,
+            Some(_) => self.config.join(".claude.json"),
+            None => self.home.join(".claude.json"),
+        }
+    }
+
+    /// The folder of installed plugins and their marketplaces.
+    pub fn plugins(&self) -> PathBuf {
+        let moved = self.variable("CLAUDE_CODE_PLUGIN_CACHE_DIR").map(|path| self.expanded(path));
+        moved.unwrap_or_else(|| self.config.join("plugins"))
+    }
+
+    /// A path from a variable, which may start with `~/`.
+    pub(super) fn expanded(&self, path: impl AsRef<Path>) -> PathBuf {
+        let path = path.as_ref();
+        path.strip_prefix("~").map_or_else(|_| self.cwd.join(path), |rest| self.home.join(rest))
+    }
+
+    /// Whether `folder` is in the repository of the working directory, in any of its worktrees.
+    pub(super) fn is_in_repository(&self, folder: &Path) -> bool {
+        self.main_checkout.is_some() && checkouts(folder).1 == self.main_checkout
     }
 
     pub fn is_home(&self, folder: &Path) -> bool {
@@ -94,6 +124,13 @@ impl Environment {
             from_cwd.map(Path::to_owned).or_else(from_home).unwrap_or_else(|| path.to_owned());
         if short.as_os_str().is_empty() { ".".into() } else { short.to_string_lossy().into() }
     }
+}
+
+/// The root of the repository that holds `folder`, and that of its main checkout.
+fn checkouts(folder: &Path) -> (Option<PathBuf>, Option<PathBuf>) {
+    let repository = folder.ancestors().find(|up| up.join(".git").exists()).map(Path::to_owned);
+    let main = repository.as_deref().and_then(main_checkout).or(repository.clone());
+    (repository, main)
 }
 
 fn main_checkout(worktree: &Path) -> Option<PathBuf> {

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 pub use super::arguments::{Slot, placeholders};
-use super::{Kind, Library, Status, Switch, arguments};
+use super::manifest::read_manifest;
+use super::settings::as_text;
+use super::workflows::Meta;
+use super::{Kind, Library, Plugin, Status, Switch, arguments};
 use crate::base::text::is_js_space;
 
 const SHELL_DISABLED: &str = "[shell command execution disabled by policy]";
@@ -38,12 +41,14 @@ impl Library {
             self.entries[*index].status.is_read() && self.entries[*index].condition.is_none()
         };
         let present = || (0..self.entries.len()).filter(is_present);
+        let is_claude_codes = super::release::is_built_in_command(name)
+            || self.scan.bundled.iter().any(|bundled| bundled.name == name);
         let has_alias = |index: &usize| {
             let entry = &self.entries[*index];
             let has_name_field = entry.kind == Kind::Skill || entry.plugin().is_some();
             let bare = entry.skill.frontmatter.text("name").filter(|_| has_name_field);
             entry.alias.as_deref() == Some(name)
-                || (bare.as_deref() == Some(name) && !super::release::is_built_in_command(name))
+                || (bare.as_deref() == Some(name) && !is_claude_codes)
         };
         let has_name = |index: &usize| self.entries[*index].name == name;
         let found = present().find(has_name).or_else(|| present().find(has_alias));
@@ -71,14 +76,16 @@ impl Library {
     pub fn message(&self, index: usize, arguments: &str) -> String {
         let entry = &self.entries[index];
         let (skill, environment) = (&entry.skill, &self.scan.environment);
+        if entry.kind == Kind::Workflow {
+            return Meta::of(&skill.text)
+                .map(|it| it.message(&entry.name, arguments))
+                .unwrap_or_default();
+        }
         let slashed =
             |path: &std::path::Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let mut message = arguments::fill(skill.body(), &skill.frontmatter, arguments);
         if message.contains("${CLAUDE_") {
-            let effort = skill
-                .frontmatter
-                .text("effort")
-                .unwrap_or_else(|| self.model.default_effort().into());
+            let effort = self.effort(entry).to_owned();
             let mut values = vec![("PROJECT_DIR", slashed(&environment.cwd)), ("EFFORT", effort)];
             values.extend(
                 (entry.kind == Kind::Skill).then(|| ("SKILL_DIR", slashed(skill.folder()))),
@@ -86,14 +93,15 @@ impl Library {
             if let Some(plugin) = entry.plugin() {
                 let data = plugin.id.replace(|c| !crate::base::text::is_js_word(c), "-");
                 values.push(("PLUGIN_ROOT", slashed(&plugin.root)));
-                values.push((
-                    "PLUGIN_DATA",
-                    slashed(&environment.config.join("plugins/data").join(data)),
-                ));
+                values
+                    .push(("PLUGIN_DATA", slashed(&environment.plugins().join("data").join(data))));
             }
             for (name, value) in values {
                 message = message.replace(&format!("${{CLAUDE_{name}}}"), &value);
             }
+        }
+        if let Some(plugin) = entry.plugin().filter(|_| message.contains("${user_config.")) {
+            message = self.with_options(message, plugin);
         }
         if self.scan.settings.disables_inline_shell() {
             let (mut kept, mut copied) = (Vec::new(), 0);
@@ -108,14 +116,36 @@ impl Library {
             Kind::Skill => {
                 format!("Base directory for this skill: {}\n\n{message}", skill.folder().display())
             }
-            Kind::Command => message,
+            Kind::Command | Kind::Workflow => message,
         }
+    }
+
+    /// `message` with each `${user_config.NAME}` that has a value filled in.
+    fn with_options(&self, mut message: String, plugin: &Plugin) -> String {
+        for (name, option) in
+            read_manifest(&plugin.root)["userConfig"].as_object().into_iter().flatten()
+        {
+            let value = match option["sensitive"] == true {
+                true => Some(format!("[sensitive option '{name}' not available in skill content]")),
+                false => self
+                    .scan
+                    .settings
+                    .plugin_option(&plugin.id, name)
+                    .or(option.get("default"))
+                    .map(as_text),
+            };
+            if let Some(value) = value {
+                message = message.replace(&format!("${{user_config.{name}}}"), &value);
+            }
+        }
+        message
     }
 }
 
 /// Each `` !`command` `` and ```` ```! ```` block, which Claude Code runs and replaces on loading.
 pub fn inline_commands(text: &str) -> Vec<Range<usize>> {
     let mut commands: Vec<Range<usize>> = Vec::new();
+    let mut spans = code_spans(text).peekable();
     for at in memchr::memchr_iter(b'!', text.as_bytes()) {
         let (before, after) =
             (&text[commands.last().map_or(0, |last| last.end.min(at))..at], &text[at + 1..]);
@@ -125,9 +155,25 @@ pub fn inline_commands(text: &str) -> Vec<Range<usize>> {
         if before.ends_with("```") {
             commands.extend(after.find("```").map(|end| at - 3..at + 1 + end + 3));
         } else if (at == 0 || before.ends_with(is_js_space)) && after.starts_with('`') {
+            while spans.next_if(|span| span.end <= at).is_some() {}
+            if spans.peek().is_some_and(|span| span.contains(&at)) {
+                continue;
+            }
             commands
                 .extend(after[1..].find('`').filter(|&end| end > 0).map(|end| at..at + end + 3));
         }
     }
     commands
+}
+
+/// The spans in single backticks, in which a `!` opens no command.
+fn code_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut searched = 0;
+    memchr::memchr_iter(b'`', text.as_bytes()).filter_map(move |start| {
+        let inside = text.get(start + 1..).filter(|_| start >= searched)?;
+        let length =
+            inside.find(['`', '\n']).filter(|&end| end > 0 && inside[end..].starts_with('`'))?;
+        searched = start + length + "``".len();
+        (!text[..start].ends_with(['!', '`'])).then_some(start..searched)
+    })
 }

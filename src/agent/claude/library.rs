@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
@@ -15,7 +15,9 @@ use super::{
     Claim, Condition, Entry, Environment, Found, Holder, Listing, Model, Notice, Settings, Source,
     Status, Switch,
 };
-use super::{precedence, release, summary};
+use super::{
+    Dependency, MissingPlugin, NoListing, Plugin, precedence, release, subagents, summary,
+};
 use crate::skill::Skill;
 
 /// Departures from what is on disk, for asking "what if".
@@ -42,6 +44,11 @@ pub struct Scan {
     pub notices: Vec<Notice>,
     /// The folders that were looked in, whether or not they exist.
     pub places: Vec<PathBuf>,
+    pub no_listing: Option<NoListing>,
+    /// Those that load.
+    pub plugins: Vec<Arc<Plugin>>,
+    pub missing_plugins: Vec<MissingPlugin>,
+    pub(super) dependencies: OnceLock<Vec<Dependency>>,
     usage: HashMap<String, f64>,
     is_asked: Vec<bool>,
 }
@@ -68,15 +75,30 @@ impl Library {
         assumptions: Assumptions,
     ) -> Result<Self> {
         let mut discovery = Discovery::default();
-        let settings = Settings::load(&environment, &mut discovery.notices);
-        let state = State::load(&environment);
+        let mut settings = Settings::load(&environment, &mut discovery.notices);
+        let state = State::load(&environment, &mut discovery.notices);
+        settings.state_variables = state.variables.clone();
         let found = discovery.run(&source, &environment, &settings, &state)?;
         let (found, is_asked): (Vec<_>, _) =
             found.into_iter().map(|(found, asked)| (Arc::new(found), asked)).unzip();
-        let Discovery { notices, places, .. } = discovery;
-        let (bundled, usage) = (bundled::load(&environment, &settings), state.usage());
-        let scan =
-            Scan { environment, source, settings, bundled, notices, places, usage, is_asked };
+        let Discovery { notices, places, plugins, missing_plugins, .. } = discovery;
+        let agent = subagents::main_agent(settings.text("agent"), &environment, &plugins);
+        let agent_model = agent.as_ref().and_then(|agent| agent.file.frontmatter.text("model"));
+        settings.agent_model = agent_model.filter(|model| model != "inherit");
+        let scan = Scan {
+            bundled: bundled::load(&environment, &settings, &found),
+            no_listing: NoListing::of(&settings, &environment, agent.as_ref()),
+            usage: state.usage(),
+            dependencies: OnceLock::new(),
+            environment,
+            source,
+            settings,
+            notices,
+            places,
+            plugins,
+            missing_plugins,
+            is_asked,
+        };
         Ok(Self::resolve(Arc::new(scan), &found, assumptions))
     }
 
@@ -112,7 +134,7 @@ impl Library {
         let (entries, listed_bundled) = (Vec::new(), Vec::new());
         let mut library =
             Self { scan, assumptions, model, entries, listing: Listing::default(), listed_bundled };
-        let is_denied = library.scan.settings.denies_skill_tool().is_some();
+        let is_denied = library.scan.no_listing.is_some();
         library.entries = precedence::resolve(
             found,
             &library.scan.bundled,
@@ -210,6 +232,9 @@ impl Library {
 
     /// The name part of an entry's line: `folder`, or `folder (alias)`.
     pub fn label(&self, entry: usize) -> Cow<'_, str> {
+        if let Some(label) = &self.entries[entry].synced_label {
+            return label.into();
+        }
         match &self.entries[entry] {
             Entry { alias: Some(alias), found, status } if *status != Status::NameOnly => {
                 format!("{} ({alias})", found.name).into()

@@ -1,5 +1,7 @@
 //! A plugin's manifest and its marketplace entry, and the skills that the two of them add up to.
 
+mod shapes;
+
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -8,7 +10,8 @@ use serde_json::Value;
 
 use super::discover::{Discovery, Subject};
 use super::folders::{self, folder_name, skill_at, skill_name};
-use super::{Found, Kind, Obstacle, Plugin, Scope};
+use super::shape::hooks::GUARD_HOOKS;
+use super::{Found, Kind, Obstacle, Plugin, Scope, release, workflows};
 use crate::base::disk::{read_json, real};
 use crate::skill::{Extent, FILE_NAME, Skill, edit, written::Typed};
 
@@ -39,45 +42,44 @@ fn is_inside(path: &str) -> bool {
         .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
-fn name_fault(value: &Value) -> Option<String> {
-    match value["name"].as_str() {
-        None | Some("") => Some("it has no \"name\"".into()),
-        Some(name) => name.contains(' ').then(|| format!("the name \"{name}\" has a space")),
-    }
+/// The paths at `key` that stay in the plugin.
+pub fn paths_inside<'v>(value: &'v Value, key: &str) -> impl Iterator<Item = &'v str> {
+    paths(value, key).into_iter().filter(|path| is_inside(path))
+}
+
+/// The plugin.json of the plugin at `root`, or null.
+pub fn read_manifest(root: &Path) -> Value {
+    read_json(&root.join(PLUGIN_FILE)).ok().flatten().unwrap_or_default()
 }
 
 /// What makes Claude Code refuse a manifest or a marketplace entry.
 pub fn fault(value: &Value) -> Option<String> {
-    let bad_path = |key: &str| {
-        let is_bad = |path: &&str| !path.starts_with("./") && *path != ".";
-        let path = paths(value, key).into_iter().find(is_bad)?;
-        Some(format!("the path \"{path}\" in \"{key}\" must start with ./"))
+    shapes::PLUGIN.check(value).err().map(|mismatch| mismatch.to_string())
+}
+
+/// Why no marketplace may have this name.
+pub fn name_fault(name: &str) -> Option<String> {
+    let letters = name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let poses_as = |maker: &&str| {
+        let rest = letters.strip_prefix(maker).unwrap_or("");
+        [format!("official{maker}"), format!("{maker}official")]
+            .iter()
+            .any(|it| letters.contains(it))
+            || rest.starts_with("marketplace")
+            || rest.starts_with("plugins")
     };
-    let is_folder = |path: &&str| !path.ends_with(".md");
-    name_fault(value)
-        .or_else(|| {
-            value
-                .get("version")
-                .filter(|v| !v.is_string())
-                .map(|_| "\"version\" must be a string".into())
-        })
-        .or_else(|| ["skills", "commands", "agents"].into_iter().find_map(bad_path))
-        .or_else(|| {
-            paths(value, "agents")
-                .iter()
-                .any(is_folder)
-                .then(|| "\"agents\" must name .md files".into())
-        })
+    if release::OWN_MARKETPLACES.contains(&name) {
+        return Some(format!("Claude Code keeps the name \"{name}\" for itself"));
+    }
+    (["claude", "anthropic"].iter().any(poses_as) && !release::is_official_marketplace(name))
+        .then(|| format!("the name \"{name}\" looks like that of an official marketplace"))
 }
 
 /// A marketplace.json, or why Claude Code can't use it.
 pub fn read_marketplace(path: &Path) -> Result<Value, String> {
     let marketplace: Value = read_json(path)?.ok_or("it is missing or empty")?;
-    let lacks = |key: &str, present: bool| (!present).then(|| format!("it has no \"{key}\""));
-    let fault = name_fault(&marketplace)
-        .or_else(|| lacks("owner", marketplace["owner"].is_object()))
-        .or_else(|| lacks("plugins", marketplace["plugins"].is_array()));
-    fault.map_or(Ok(marketplace), Err)
+    shapes::MARKETPLACE.check(&marketplace).map_err(|mismatch| mismatch.to_string())?;
+    marketplace["name"].as_str().and_then(name_fault).map_or(Ok(marketplace), Err)
 }
 
 /// The folder of an entry whose `source` is a path in the marketplace at `root`.
@@ -112,10 +114,18 @@ impl Discovery {
             self.notice(Subject::Plugin, &file, format!("the plugin does not load: {cause}"));
             obstacle = Some(Obstacle::PluginBroken(format!("plugin.json is refused: {cause}")));
         }
+        let hooks_file = root.join("hooks/hooks.json");
+        let hooks: Value = read_json(&hooks_file).ok().flatten().unwrap_or_default();
+        if let (Err(cause), None) = (GUARD_HOOKS.check(&hooks), &obstacle) {
+            self.notice(Subject::Plugin, &hooks_file, format!("the plugin does not load: {cause}"));
+            obstacle = Some(Obstacle::PluginBroken(format!("hooks.json is refused: {cause}")));
+        }
         let manifest = manifest.ok().flatten().unwrap_or_default();
         let name =
             manifest["name"].as_str().or(id.split('@').next()).unwrap_or_default().to_owned();
-        let scope = Scope::Plugin(Arc::new(Plugin { name, id, root: root.clone(), is_cached }));
+        let plugin = Arc::new(Plugin { name, id, root: root.clone(), is_cached });
+        self.plugins.extend(obstacle.is_none().then(|| plugin.clone()));
+        let scope = Scope::Plugin(plugin);
 
         let mut lost = Vec::new();
         let mut existing = |value: &Value, key: &str| {
@@ -139,8 +149,11 @@ impl Discovery {
 
         let mut commands: Vec<_> =
             command_paths.iter().flatten().flat_map(|path| commands_at(path, &scope)).collect();
-        commands.extend(mapped_commands(&manifest["commands"], &root, &scope));
-        let picks = !picked.is_empty() && matches!(entry["source"].as_str(), Some("./" | "."));
+        for value in [&manifest, entry] {
+            commands.extend(mapped_commands(&value["commands"], &root, &scope));
+        }
+        let is_root = |source: &str| Path::new(source) == Path::new(".");
+        let picks = !picked.is_empty() && entry["source"].as_str().is_some_and(is_root);
         let has_skills = root.join("skills").exists() || !added.is_empty() || !picked.is_empty();
         let default = if has_skills { root.join("skills") } else { root.clone() };
         let is_searched = picks && !searched.insert(root.clone());
@@ -186,6 +199,11 @@ impl Discovery {
             }
             None => found,
         };
+        let default_workflows = manifest["workflows"].is_null().then_some("workflows");
+        for folder in default_workflows.into_iter().chain(paths_inside(&manifest, "workflows")) {
+            self.workflows
+                .extend(workflows::in_folder(&root.join(folder), &scope).into_iter().map(block));
+        }
         self.plugin_commands.extend(commands.into_iter().map(block));
         self.plugin_skills.extend(skills.into_iter().map(block));
     }

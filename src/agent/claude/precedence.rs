@@ -50,6 +50,9 @@ pub fn resolve(
     let statuses: Vec<_> = (0..found.len()).map(&mut status_of).collect();
 
     let mut aliases: FxHashSet<&str> = bundled.iter().map(|bundled| &*bundled.name).collect();
+    if bundled.iter().any(|bundled| bundled.name != release::BUNDLED_PLUGIN.0) {
+        aliases.extend(release::BUNDLED_UNLISTED);
+    }
     let entries = found.iter().zip(statuses).map(|(found, status)| {
         let alias = found.wanted_alias.as_deref().filter(|alias| {
             status.is_read()

@@ -1,6 +1,6 @@
 //! Says in words why a skill has its status, and how to change that.
 
-use super::{Entry, Holder, Library, Obstacle, Status};
+use super::{Entry, Holder, Library, NoListing, Obstacle, Status};
 use crate::base::text::{line_number, thousands};
 use crate::skill::{Content, FILE_NAME, Reading, written::Written};
 
@@ -66,13 +66,25 @@ impl Library {
                 "a plugin's skill without a description is not listed",
                 "give it a description",
             ),
-            Status::ToolDenied => reason(
-                format!(
-                    "permissions.deny in {} takes the Skill tool away",
-                    shorten(self.scan.settings.denies_skill_tool()?)
+            Status::ToolDenied => match self.scan.no_listing.as_ref()? {
+                NoListing::Denied(rule) => reason(
+                    format!(
+                        "permissions.deny in {} takes the Skill tool away",
+                        shorten(&rule.path)
+                    ),
+                    format!("remove the rule \"{}\" there", rule.text),
                 ),
-                "remove that rule",
-            ),
+                NoListing::Variable(name) => reason(
+                    format!("with {name} set, Claude gets no listing"),
+                    format!("unset {name}"),
+                ),
+                NoListing::MainAgent { name, path } => reason(
+                    format!(
+                        "the setting \"agent\" runs sessions as {name}, which has no Skill tool"
+                    ),
+                    format!("allow Skill among the tools in {}", shorten(path)),
+                ),
+            },
             Status::Shadowed { by } => {
                 let winner = &self.entries[*by];
                 reason(
@@ -133,6 +145,25 @@ fn obstacle_reason(entry: &Entry, obstacle: &Obstacle) -> Reason {
         Obstacle::PluginUntrusted => reason(
             "a project's plugin loads only once you trust the project",
             "start Claude Code here and accept its trust question",
+        ),
+        Obstacle::PluginElsewhere => reason(
+            "a project's plugin loads only when Claude Code starts in the folder that holds its .claude",
+            "start Claude Code there",
+        ),
+        Obstacle::BareMode(name) => reason(
+            format!("with {name} set, Claude Code loads no skill of yours"),
+            format!("unset {name}"),
+        ),
+        Obstacle::Policy(file) => reason(
+            format!(
+                "strictPluginOnlyCustomization in {} allows only plugins' skills",
+                file.display()
+            ),
+            "install it as a plugin, or ask whoever manages this machine",
+        ),
+        Obstacle::SyncOff(cause) => reason(
+            format!("it is synced from claude.ai, and {cause} switches that off"),
+            "remove that, or keep a copy of the skill in your own skills folder",
         ),
         Obstacle::PluginBroken(cause) => reason(
             format!("the plugin {plugin} does not load: {cause}"),

@@ -2,6 +2,16 @@
 
 pub const VERSION: &str = "2.1.358";
 
+/// The first to take patterns for tool names in permission rules, by its changelog.
+pub const OLDEST_FOR_LIVE_RUNS: &str = "2.1.166";
+
+/// With one of these, Claude Code loads none of the user's skills and plugins.
+pub const BARE_VARIABLES: [&str; 2] = ["CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE"];
+/// With this, skills load, but no listing is sent.
+pub const NO_ATTACHMENTS_VARIABLE: &str = "CLAUDE_CODE_DISABLE_ATTACHMENTS";
+pub const SYNCED_PREFIX: &str = "anthropic-skills:";
+pub const MOST_NAMED_ARGUMENTS: usize = 64;
+
 pub const BUDGET_FRACTION: f64 = 0.01;
 pub const BUDGET_VARIABLE: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
 /// In UTF-16 units, as are the next two.
@@ -18,6 +28,9 @@ pub const READ_LINES: usize = 2_000;
 
 pub const DEFAULT_MODEL: &str = "claude-opus-5-6";
 pub const ALIASES: &[&str] = &["default", "best", "opus", "opusplan", "sonnet", "haiku", "fable"];
+/// What an alias counts as.
+pub const NEWEST_VERSION: (u32, u32) = (5, 6);
+pub const MEDIUM_EFFORT_VERSIONS: [(u32, u32); 2] = [(5, 5), NEWEST_VERSION];
 pub const SMALL_WINDOW: usize = 200_000;
 pub const LARGE_WINDOW: usize = 1_000_000;
 /// The last version with the older tokenizer, the small window and 4 characters a token.
@@ -44,6 +57,8 @@ pub const BUNDLED: &[(&str, usize)] = &[
     ("init", 67),
     ("security-review", 90),
 ];
+/// Bundled skills that only the user can call. A skill's `name` field can't take one of these.
+pub const BUNDLED_UNLISTED: &[&str] = &["batch", "debug", "verify"];
 /// The bundled skills that can lose their descriptions to the budget.
 pub const BUNDLED_DROPPABLE: &[&str] = &["init", "security-review"];
 /// The bundled skill that is a built-in plugin, and its key in `enabledPlugins`.
@@ -59,6 +74,23 @@ const BUILT_IN_COMMANDS: &str = "add-dir agents autocompact background branch bt
 
 pub fn is_built_in_command(name: &str) -> bool {
     BUILT_IN_COMMANDS.split(' ').any(|command| command == name)
+}
+
+/// What follows the `@` in the id of a plugin that comes from no marketplace.
+pub const OWN_MARKETPLACES: [&str; 4] = ["builtin", "inline", "skills-dir", "synced"];
+
+/// Names that only a marketplace in a repository of Anthropic's may have.
+const OFFICIAL_MARKETPLACES: &str = "agent-skills anthropic-agent-skills anthropic-marketplace \
+    anthropic-plugins claude-code-marketplace claude-code-plugins claude-community claude-for-legal \
+    claude-plugins-community claude-plugins-official knowledge-work-plugins life-sciences";
+
+pub fn is_official_marketplace(name: &str) -> bool {
+    OFFICIAL_MARKETPLACES.split(' ').any(|official| official.eq_ignore_ascii_case(name))
+}
+
+/// `[2, 1, 358]` from `2.1.358`, to compare.
+pub fn version_numbers(version: &str) -> Vec<u32> {
+    version.split(['.', '-']).map_while(|number| number.parse().ok()).collect()
 }
 
 /// Folder names that Claude Code keeps for skills synced from claude.ai.

@@ -72,8 +72,13 @@ impl Library {
         let mut claims: Vec<_> = self.listing.claims.iter().collect();
         claims.sort_by(|a, b| a.usage.total_cmp(&b.usage).then(b.width.cmp(&a.width)));
         let mut excess = self.listing.needed().saturating_sub(self.listing.budget);
+        let needed = self.needed_entries();
         let switchable = claims.iter().filter_map(|claim| match claim.holder {
-            Holder::Entry(entry) if self.entries[entry].plugin().is_none() => Some(entry),
+            Holder::Entry(entry)
+                if self.entries[entry].plugin().is_none() && !needed.contains(&entry) =>
+            {
+                Some(entry)
+            }
             _ => None,
         });
         let enough = switchable.take_while(|&entry| {

@@ -1,13 +1,17 @@
 //! Claude Code's settings files, merged. Only the keys that shape what Claude sees are read.
 
+mod permissions;
+mod shapes;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Environment, Model, Notice, Subject, Switch, release};
-use crate::base::disk::read_json;
+use super::{Environment, Notice, Subject, Switch, release};
+use crate::base::disk::{read_json, real};
+pub use permissions::{Permission, PermissionRule};
 
 /// Whose settings a file holds. A later layer wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,79 +22,74 @@ pub enum Layer {
     Managed,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct Values {
-    model: Option<String>,
-    env: HashMap<String, Value>,
-    permissions: Permissions,
-    enabled_plugins: Map<String, Value>,
-    skill_overrides: HashMap<String, Switch>,
-    skill_listing_budget_fraction: Option<f64>,
-    skill_listing_max_desc_chars: Option<f64>,
-    disable_bundled_skills: Option<bool>,
-    disable_skill_shell_execution: Option<bool>,
+/// A cloud that serves the models in Anthropic's place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provider {
+    Bedrock,
+    Vertex,
+    Foundry,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-struct Permissions {
-    deny: Vec<Value>,
+impl Provider {
+    pub fn variable(self) -> &'static str {
+        match self {
+            Self::Bedrock => "CLAUDE_CODE_USE_BEDROCK",
+            Self::Vertex => "CLAUDE_CODE_USE_VERTEX",
+            Self::Foundry => "CLAUDE_CODE_USE_FOUNDRY",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
 struct File {
     layer: Layer,
     path: PathBuf,
-    values: Values,
+    /// An object, of the shape that Claude Code demands.
+    values: Value,
+}
+
+impl File {
+    fn is_projects(&self) -> bool {
+        matches!(self.layer, Layer::Project | Layer::Local)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// Those that Claude Code accepts, weakest first.
     files: Vec<File>,
+    /// From `.claude.json`.
+    pub(super) state_variables: HashMap<String, Value>,
+    /// The model of the subagent that runs the session.
+    pub(super) agent_model: Option<String>,
 }
 
-type Fits = fn(&Value) -> bool;
-
-/// The keys that shape the listing, and the other common ones, by the values that they take.
-const TYPES: &[(&str, &str, Fits)] = &[
-    ("model apiKeyHelper outputStyle language", "a string", Value::is_string),
-    ("env permissions enabledPlugins skillOverrides", "an object", Value::is_object),
-    ("permissions/allow permissions/deny permissions/ask", "a list", Value::is_array),
-    ("disableBundledSkills disableSkillShellExecution", "true or false", Value::is_boolean),
-    ("cleanupPeriodDays", "a number", Value::is_number),
-    ("skillListingMaxDescChars", "a whole number above 0", |value| {
-        value.as_f64().is_some_and(|n| n >= 1.0 && n.fract() == 0.0)
-    }),
-    ("skillListingBudgetFraction", "above 0 and at most 1", |value| {
-        value.as_f64().is_some_and(|share| share > 0.0 && share <= 1.0)
-    }),
-];
-
 /// One bad value makes Claude Code ignore the whole file.
-pub(super) fn read_values(path: &Path) -> Result<Option<Values>, String> {
-    let Some(file) = read_json::<Map<String, Value>>(path)?.map(Value::Object) else {
-        return Ok(None);
-    };
-    for (keys, expected, fits) in TYPES {
-        let is_bad =
-            |key: &&str| file.pointer(&format!("/{key}")).is_some_and(|value| !fits(value));
-        if let Some(key) = keys.split(' ').find(is_bad) {
-            return Err(format!("{} must be {expected}", key.replace('/', ".")));
-        }
-    }
-    Values::deserialize(file).map(Some).map_err(|error| error.to_string())
+pub(super) fn read_values(path: &Path) -> Result<Option<Value>, String> {
+    let values = read_json::<Map<String, Value>>(path)?.map(Value::Object);
+    values.iter().try_for_each(|it| shapes::SETTINGS.check(it)).map_err(|it| it.to_string())?;
+    Ok(values)
+}
+
+/// In managed settings a bad value costs only its own key.
+fn read_managed_values(path: &Path, mut tell: impl FnMut(String)) -> Result<Option<Value>, String> {
+    let Some(mut values) = read_json::<Map<String, Value>>(path)? else { return Ok(None) };
+    values.retain(|key, value| {
+        let checked = shapes::SETTINGS.check(&serde_json::json!({key: value}));
+        checked.map_err(|cause| tell(format!("Claude Code ignores {key} here: {cause}"))).is_ok()
+    });
+    Ok(Some(values.into()))
 }
 
 impl Settings {
     /// Every file that Claude Code looks for, weakest first.
     pub fn paths(environment: &Environment) -> Vec<(Layer, PathBuf)> {
-        let Environment { config, cwd, managed, main_checkout, .. } = environment;
+        let Environment { user_settings, cwd, managed, main_checkout, .. } = environment;
         let local = |project: &Path| (Layer::Local, project.join(".claude/settings.local.json"));
-        let mut paths = vec![(Layer::User, config.join("settings.json"))];
-        if !environment.is_home(cwd) {
-            paths.push((Layer::Project, cwd.join(".claude/settings.json")));
+        let mut paths = vec![(Layer::User, user_settings.clone())];
+        let shared = cwd.join(".claude/settings.json");
+        if !environment.is_home(cwd) || real(&shared) != real(user_settings) {
+            paths.push((Layer::Project, shared));
         }
         paths.push(local(cwd));
         paths.extend(
@@ -110,15 +109,19 @@ impl Settings {
     pub fn load(environment: &Environment, notices: &mut Vec<Notice>) -> Self {
         let mut files = Vec::new();
         for (layer, path) in Self::paths(environment) {
-            match read_values(&path) {
+            let mut tell = |message| {
+                notices.push(Notice { subject: Subject::Settings, path: path.clone(), message })
+            };
+            let values = match layer {
+                Layer::Managed => read_managed_values(&path, &mut tell),
+                _ => read_values(&path),
+            };
+            match values {
                 Ok(values) => files.extend(values.map(|values| File { layer, path, values })),
-                Err(cause) => {
-                    let message = format!("Claude Code ignores this whole file: {cause}");
-                    notices.push(Notice { subject: Subject::Settings, path, message });
-                }
+                Err(cause) => tell(format!("Claude Code ignores this whole file: {cause}")),
             }
         }
-        Self { files }
+        Self { files, ..Self::default() }
     }
 
     /// These settings without the files that are stronger than `layer`.
@@ -127,71 +130,167 @@ impl Settings {
         self
     }
 
-    fn strongest<T>(&self, value: impl Fn(&Values) -> Option<T>) -> Option<T> {
+    /// These settings without those that a checkout can hold.
+    pub(super) fn without_project(&self) -> Self {
+        let mut own = self.clone();
+        own.files.retain(|file| !file.is_projects());
+        own
+    }
+
+    fn strongest<'s, T>(&'s self, value: impl Fn(&'s Value) -> Option<T>) -> Option<T> {
         self.files.iter().rev().find_map(|file| value(&file.values))
+    }
+
+    pub(super) fn text(&self, key: &str) -> Option<&str> {
+        self.strongest(|values| values[key].as_str())
+    }
+
+    pub(super) fn flag(&self, key: &str) -> bool {
+        self.strongest(|values| values[key].as_bool()).unwrap_or(false)
     }
 
     /// A variable as Claude Code has it: `env` in the settings beats the process's.
     pub fn variable(&self, environment: &Environment, name: &str) -> Option<String> {
-        let as_text =
-            |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let set = self.strongest(|values| values.env.get(name).map(as_text));
-        set.or_else(|| environment.variable(name).map(str::to_owned))
+        let set =
+            self.strongest(|values| values["env"].get(name)).or(self.state_variables.get(name));
+        set.map(as_text)
+            .or_else(|| environment.variable(name).map(str::to_owned))
             .filter(|value| !value.is_empty())
     }
 
-    /// The model by this name, or else the one that Claude Code is set to use.
-    pub fn model(&self, environment: &Environment, name: Option<&str>) -> Model {
-        let variable = |name: &str| self.variable(environment, name);
-        let name = name.map(str::to_owned).or_else(|| variable("ANTHROPIC_MODEL"));
-        let name = name.or_else(|| self.strongest(|values| values.model.clone()));
-        Model::named(name.as_deref().unwrap_or(release::DEFAULT_MODEL), variable)
+    /// Whether a variable says yes.
+    pub(super) fn is_set(&self, environment: &Environment, name: &str) -> bool {
+        self.variable(environment, name).is_some_and(|it| crate::skill::Value::Text(it).is_true())
+    }
+
+    /// The name of each variable that the project's files set, and the file.
+    pub(super) fn project_variables(&self) -> impl Iterator<Item = (&str, &Path)> {
+        let files = self.files.iter().filter(|file| file.is_projects());
+        files.flat_map(|file| keys(&file.values["env"]).map(|name| (&**name, &*file.path)))
+    }
+
+    pub fn provider(&self, environment: &Environment) -> Option<Provider> {
+        let all = [Provider::Bedrock, Provider::Vertex, Provider::Foundry];
+        all.into_iter().find(|provider| self.is_set(environment, provider.variable()))
+    }
+
+    /// The lists of all files add up, but a managed one stands alone.
+    pub(super) fn available_models(&self) -> Option<Vec<&str>> {
+        let lists = self
+            .files
+            .iter()
+            .filter_map(|it| Some((it.layer, it.values["availableModels"].as_array()?)));
+        let is_managed = lists.clone().next_back()?.0 == Layer::Managed;
+        let lists = lists.filter(|(layer, _)| !is_managed || *layer == Layer::Managed);
+        Some(lists.flat_map(|(_, list)| list).filter_map(Value::as_str).collect())
+    }
+
+    /// The model whose place `modelOverrides` gives to `id`.
+    pub(super) fn overridden_model(&self, id: &str) -> Option<&str> {
+        self.strongest(|values| {
+            let mut overrides = values["modelOverrides"].as_object()?.iter();
+            overrides.find(|(_, other)| *other == id).map(|(model, _)| &**model)
+        })
+    }
+
+    /// The newest models ignore the user's `effortLevel`, which was chosen for an older one.
+    pub(super) fn effort(&self, model: &str, is_newest: bool) -> Option<&str> {
+        self.files.iter().rev().find_map(|File { layer, values, .. }| {
+            let general =
+                values["effortLevel"].as_str().filter(|_| !is_newest || *layer != Layer::User);
+            values["modelSettings"][model]["effortLevel"].as_str().or(general)
+        })
     }
 
     pub fn budget_fraction(&self) -> f64 {
-        self.strongest(|values| values.skill_listing_budget_fraction)
+        self.strongest(|values| values["skillListingBudgetFraction"].as_f64())
             .unwrap_or(release::BUDGET_FRACTION)
     }
 
     pub fn longest_description(&self) -> usize {
-        self.strongest(|values| values.skill_listing_max_desc_chars)
+        self.strongest(|values| values["skillListingMaxDescChars"].as_f64())
             .map_or(release::LONGEST_DESCRIPTION, |units| units as usize)
     }
 
     pub fn disables_bundled_skills(&self, environment: &Environment) -> bool {
-        let variable = self.variable(environment, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS");
-        variable.is_some_and(|flag| crate::skill::Value::Text(flag).is_true())
-            || self.strongest(|values| values.disable_bundled_skills).unwrap_or(false)
+        self.is_set(environment, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")
+            || self.flag("disableBundledSkills")
     }
 
+    pub(super) fn disables_workflows(&self, environment: &Environment) -> bool {
+        self.is_set(environment, "CLAUDE_CODE_DISABLE_WORKFLOWS") || self.flag("disableWorkflows")
+    }
+
+    /// No file can allow what another forbids.
     pub fn disables_inline_shell(&self) -> bool {
-        self.strongest(|values| values.disable_skill_shell_execution).unwrap_or(false)
+        self.files.iter().any(|file| file.values["disableSkillShellExecution"] == true)
     }
 
-    /// The file whose `permissions.deny` takes the Skill tool away, and so the listing.
-    pub fn denies_skill_tool(&self) -> Option<&Path> {
-        let denies = |rule: &Value| {
-            let tool = rule.as_str().unwrap_or("").trim_end_matches("(*)");
-            tool == "Skill"
-                || tool.strip_suffix('*').is_some_and(|start| "Skill".starts_with(start))
+    /// The file that sets `key` to false. The project's shared file has no say.
+    pub(super) fn refuses_sync(&self, key: &str) -> Option<&Path> {
+        let refuses = |file: &&File| file.layer != Layer::Project && file.values[key] == false;
+        self.files.iter().find(refuses).map(|file| &*file.path)
+    }
+
+    /// The managed file that allows only plugins' and managed skills.
+    pub(super) fn allows_only_plugins(&self) -> Option<&Path> {
+        let forbids = |file: &&File| {
+            let kinds = &file.values["strictPluginOnlyCustomization"];
+            let has_skills =
+                kinds.as_array().is_some_and(|all| all.iter().any(|it| it == "skills"));
+            file.layer == Layer::Managed && (kinds == true || has_skills)
         };
-        let mut files = self.files.iter();
-        files.find(|file| file.values.permissions.deny.iter().any(denies)).map(|file| &*file.path)
+        self.files.iter().find(forbids).map(|file| &*file.path)
+    }
+
+    /// The rules of all files, which add up.
+    pub fn permission_rules(&self) -> impl Iterator<Item = PermissionRule> {
+        self.files.iter().flat_map(|file| PermissionRule::all_in(&file.values, &file.path))
     }
 
     /// A skill's entry in `skillOverrides`, with the layer and the file that decide it.
     pub fn switch(&self, name: &str) -> Option<(Switch, Layer, &Path)> {
         self.files.iter().rev().find_map(|file| {
-            Some((*file.values.skill_overrides.get(name)?, file.layer, &*file.path))
+            let switch = Switch::deserialize(file.values["skillOverrides"].get(name)?).ok()?;
+            Some((switch, file.layer, &*file.path))
         })
     }
 
     pub fn plugin_switch(&self, id: &str) -> Option<bool> {
-        self.strongest(|values| values.enabled_plugins.get(id).map(|value| *value == true))
+        self.strongest(|values| values["enabledPlugins"].get(id).map(|value| *value == true))
+    }
+
+    /// The file that decides that a plugin is on.
+    pub(super) fn enables_plugin(&self, id: &str) -> Option<&Path> {
+        let file =
+            self.files.iter().rfind(|file| file.values["enabledPlugins"].get(id).is_some())?;
+        (file.values["enabledPlugins"][id] == true).then_some(&file.path)
     }
 
     /// The keys of `enabledPlugins`, in the order in which they first appear. They may repeat.
     pub fn plugin_ids(&self) -> impl Iterator<Item = &String> {
-        self.files.iter().flat_map(|file| file.values.enabled_plugins.keys())
+        self.files.iter().flat_map(|file| keys(&file.values["enabledPlugins"]))
     }
+
+    pub(super) fn plugin_option(&self, id: &str, option: &str) -> Option<&Value> {
+        let mut files = self.files.iter().rev().filter(|file| !file.is_projects());
+        files.find_map(|file| file.values["pluginConfigs"][id]["options"].get(option))
+    }
+
+    pub(super) fn extra_marketplace(&self, name: &str) -> Option<&Value> {
+        self.strongest(|values| values["extraKnownMarketplaces"].get(name))
+    }
+}
+
+/// A value as JavaScript would print it.
+pub(super) fn as_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(as_text).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
+}
+
+fn keys(object: &Value) -> impl Iterator<Item = &String> {
+    object.as_object().into_iter().flat_map(Map::keys)
 }

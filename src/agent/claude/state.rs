@@ -1,45 +1,97 @@
-//! What Claude Code remembers in `.claude.json`: how much each skill is used, and trusted projects.
+//! What Claude Code remembers in `.claude.json`: uses of skills, trusted projects and the account.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_json::value::RawValue;
 
-use super::Environment;
 use super::release::{USE_FLOOR, USE_HALF_LIFE_DAYS};
+use super::{Environment, Notice, Subject};
+use crate::base::disk::read_json;
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+/// An object whose members are parsed one by one, so that an odd one costs only itself.
+type Members = HashMap<String, Box<RawValue>>;
+
+#[derive(Debug, Default)]
 pub struct State {
-    skill_usage: HashMap<String, serde_json::Value>,
+    usage: HashMap<String, Usage>,
     projects: HashMap<PathBuf, Project>,
+    pub account: Option<Account>,
+    /// Its `env`, which is weaker than any in the settings.
+    pub variables: HashMap<String, Value>,
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Usage {
+    usage_count: f64,
+    last_used_at: f64,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Project {
-    has_trust_dialog_accepted: serde_json::Value,
+    has_trust_dialog_accepted: bool,
+}
+
+/// The claude.ai account that is signed in.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Account {
+    pub organization_uuid: String,
+    pub account_uuid: String,
 }
 
 impl State {
-    pub fn load(environment: &Environment) -> Self {
-        crate::base::disk::read_json(&environment.state_file()).ok().flatten().unwrap_or_default()
+    pub fn load(environment: &Environment, notices: &mut Vec<Notice>) -> Self {
+        let path = environment.state_file();
+        let mut tell = |cause: String| {
+            let message = format!("no skill counts as used, as this can't be read: {cause}");
+            notices.push(Notice { subject: Subject::Settings, path: path.clone(), message });
+        };
+        let file: Members = read_json(&path).map_err(&mut tell).ok().flatten().unwrap_or_default();
+        let usage = members(&file, "skillUsage").map_err(|_| tell("its skillUsage".into()));
+        Self {
+            usage: usage.unwrap_or_default(),
+            projects: members(&file, "projects").unwrap_or_default(),
+            account: file.get("oauthAccount").and_then(|raw| serde_json::from_str(raw.get()).ok()),
+            variables: members(&file, "env").unwrap_or_default(),
+        }
     }
 
     /// Each used skill's claim on the budget: its uses, fading with the time since the last.
     pub fn usage(&self) -> HashMap<String, f64> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
-        let scores = self.skill_usage.iter().filter_map(|(name, usage)| {
-            let days = (now - usage["lastUsedAt"].as_f64()? / 1000.0) / 86_400.0;
+        let scores = self.usage.iter().map(|(name, usage)| {
+            let days = (now - usage.last_used_at / 1000.0) / 86_400.0;
             let fading = 0.5_f64.powf(days / USE_HALF_LIFE_DAYS).max(USE_FLOOR);
-            Some((name.clone(), usage["usageCount"].as_f64()? * fading))
+            (name.clone(), usage.usage_count * fading)
         });
         scores.collect()
     }
 
+    /// Trust in a folder above the project is not enough.
     pub fn trusts_project(&self, environment: &Environment) -> bool {
-        let mut projects = environment.cwd.ancestors().filter_map(|up| self.projects.get(up));
-        projects.any(|project| project.has_trust_dialog_accepted == true)
+        let roots = [Some(&environment.cwd), environment.main_checkout.as_ref()];
+        let mut projects = roots.into_iter().flatten().filter_map(|root| self.projects.get(root));
+        projects.any(|project| project.has_trust_dialog_accepted)
     }
+}
+
+/// Those members of the object at `key` that are a `T`.
+fn members<K, T>(file: &Members, key: &str) -> serde_json::Result<HashMap<K, T>>
+where
+    K: From<String> + Eq + std::hash::Hash,
+    T: DeserializeOwned,
+{
+    let object: Option<HashMap<String, &RawValue>> =
+        serde_json::from_str(file.get(key).map_or("null", |raw| raw.get()))?;
+    let parsed = |(name, raw): (String, &RawValue)| {
+        Some((name.into(), serde_json::from_str(raw.get()).ok()?))
+    };
+    Ok(object.into_iter().flatten().filter_map(parsed).collect())
 }

@@ -92,7 +92,7 @@ fn has_changed_since(library: &Library, at: SystemTime) -> bool {
         folder.map(ToOwned::to_owned).into_iter().chain([path.clone()])
     });
     // In the plugins' folder too, so only its record of what is installed counts.
-    let plugins = environment.config.join("plugins");
+    let plugins = environment.plugins();
     let places = places.iter().map(|place| {
         if *place == plugins { place.join("installed_plugins.json") } else { place.clone() }
     });
@@ -104,15 +104,15 @@ fn has_changed_since(library: &Library, at: SystemTime) -> bool {
 
 fn compare(sent: &SentListing, library: &Library, is_budget_settled: bool) -> Vec<Difference> {
     let sent_lines: FxHashMap<_, _> =
-        sent.lines.iter().map(|line| (&line.name, &line.line)).collect();
+        sent.lines.iter().map(|line| (&*line.name, &line.line)).collect();
     let (mut differences, mut shared) = (Vec::new(), Vec::new());
     for (index, entry) in library.entries.iter().enumerate() {
         let Some(expected) = library.line(index) else { continue };
-        let Some(&sent) = sent_lines.get(&entry.name) else {
+        let Some(&sent) = sent_lines.get(entry.listed_name()) else {
             differences.push(Difference::NotSent(entry.name.clone()));
             continue;
         };
-        shared.push(&entry.name);
+        shared.push(entry.listed_name());
         let is_budgets_doing = || {
             entry.status != Status::NameOnly
                 && [library.full_line(index), format!("- {}", library.label(index))].contains(sent)
@@ -124,21 +124,24 @@ fn compare(sent: &SentListing, library: &Library, is_budget_settled: bool) -> Ve
 
     let listed: FxHashSet<_> = shared.iter().copied().collect();
     let (in_both, others): (Vec<_>, Vec<_>) =
-        sent.lines.iter().map(|line| &line.name).partition(|name| listed.contains(name));
-    let is_explained = |name: &String| {
-        library.scan.bundled.iter().any(|bundled| bundled.name == *name)
+        sent.lines.iter().map(|line| &*line.name).partition(|name| listed.contains(name));
+    let is_explained = |name: &str| {
+        library.scan.bundled.iter().any(|bundled| bundled.name == name)
             || library
                 .entries
                 .iter()
-                .any(|entry| entry.name == *name && entry.status == Status::Conditional)
+                .any(|entry| entry.name == name && entry.status == Status::Conditional)
     };
     differences.extend(
-        others.into_iter().filter(|name| !is_explained(name)).cloned().map(Difference::NotExpected),
+        others
+            .into_iter()
+            .filter(|name| !is_explained(name))
+            .map(|name| Difference::NotExpected(name.into())),
     );
     let swapped = in_both.into_iter().zip(shared).find(|(sent, expected)| sent != expected);
     differences.extend(swapped.map(|(sent, expected)| Difference::Order {
-        sent: sent.clone(),
-        expected: expected.clone(),
+        sent: sent.into(),
+        expected: expected.into(),
     }));
     differences
 }

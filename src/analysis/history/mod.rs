@@ -104,16 +104,21 @@ impl History {
         &self.transcripts.turns[position]
     }
 
-    /// Dearest first. A skill that no session was offered is too new to judge, and is left out.
+    /// Dearest first. A skill that no session was offered is too new to judge, and is left out, as
+    /// is one that a subagent or another skill needs.
     pub fn unused(&self, library: &Library) -> Vec<Unused> {
-        let is_unused = |&entry: &usize| {
-            let entry = &library.entries[entry];
+        let is_unused = |&index: &usize| {
+            let entry = &library.entries[index];
             entry.status.is_in_listing()
                 && self.of(&entry.name).is_none()
-                && self.transcripts.was_offered(&entry.name)
+                && self.transcripts.was_offered(entry.listed_name())
         };
         let priced = |entry| Unused { entry, tier1: cost::tier1(library, entry) };
         let mut unused: Vec<_> = library.asked().filter(is_unused).map(priced).collect();
+        if !unused.is_empty() {
+            let needed = library.needed_entries();
+            unused.retain(|unused| !needed.contains(&unused.entry));
+        }
         unused.sort_by_key(|unused| std::cmp::Reverse(unused.tier1));
         unused
     }

@@ -29,7 +29,7 @@ rules! {
 
     ACCIDENTAL_PLACEHOLDER: Warning "accidental-placeholder",
     "Claude Code will put an argument in place of `$1`",
-    "`$0` to `$9` stand for the skill's arguments anywhere in the body, so `awk '{print $1}'` and \
+    "`$0` to `$9` stand for the skill's arguments anywhere in the body, so `awk '{s += $1}'` and \
      a price of `$5` change once the skill gets enough of them. `\\$1` is safe, and so are `$10`, \
      `$2.50` and `US$1`. A placeholder that looks meant is left alone.";
 

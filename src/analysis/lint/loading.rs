@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Action, Diagnostic, Fix, Safety};
-use crate::agent::claude::{self, Library, Notice, Obstacle, Status};
+use crate::agent::claude::{self, Kind, Library, Notice, Obstacle, Status};
 use crate::base::disk::real;
 use crate::skill::{FILE_NAME, create};
 
@@ -38,10 +38,13 @@ rules! {
      entries all pick other skills. That may be meant.";
 }
 
-/// Whether there is nothing to say of an entry: it is off on purpose, or another's double.
+/// Whether there is nothing to say of an entry: it is off on purpose, another's double, no
+/// Markdown, or a copy that claude.ai replaces.
 pub(super) fn is_set_aside(library: &Library, entry: usize) -> bool {
     let is_installed = library.scan.source.paths.is_empty();
-    match &library.entries[entry].status {
+    let entry = &library.entries[entry];
+    match &entry.status {
+        _ if entry.kind == Kind::Workflow || entry.is_synced() => true,
         Status::Off | Status::NotLoaded(Obstacle::NotPicked) => is_installed,
         Status::Duplicate { of } => library.is_asked(*of),
         Status::NotLoaded(Obstacle::PluginDisabled) => true,
@@ -53,6 +56,8 @@ pub(super) fn check(subject: &Subject, entry: usize) -> Option<Diagnostic> {
     let (library, obstacle) = (subject.library, subject.found.obstacle.as_ref()?);
     let rule = match obstacle {
         Obstacle::PluginDisabled | Obstacle::PluginUntrusted => return None,
+        // These depend on how Claude Code is started, not on the skill.
+        Obstacle::PluginElsewhere | Obstacle::BareMode(_) => return None,
         Obstacle::OtherAgent | Obstacle::NotPicked => &NOT_OFFERED,
         Obstacle::PluginBroken(_) => {
             // Said once: by the manifest's notice, or at the plugin's first skill.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::{Outcome, Prompt, Ranked, Verdict};
 use crate::agent::claude::{Holder, Library, Status, Switch};
+use crate::base::secrets;
 use crate::rank::{self, Candidate, Index};
 
 /// With more lines changed than this, a new index is cheaper than patching the old.
@@ -33,7 +34,7 @@ fn lines(library: &Library, texts: Texts) -> Vec<Line<'_>> {
         (
             Holder::Entry(index),
             library.label(index),
-            if is_described { library.description(index) } else { "".into() },
+            if is_described { ranked_text(library, index) } else { "".into() },
         )
     });
     let bundled = library.listed_bundled.iter().filter_map(|&index| {
@@ -45,6 +46,15 @@ fn lines(library: &Library, texts: Texts) -> Vec<Line<'_>> {
         Some((holder, bundled.name.as_str().into(), if is_described { text } else { "" }.into()))
     });
     own.chain(bundled).collect()
+}
+
+/// Explanations quote single words, in which a secret can't be recognised, so it is covered first.
+fn ranked_text(library: &Library, entry: usize) -> Cow<'_, str> {
+    let description = library.description(entry);
+    match secrets::covered(&description) {
+        Cow::Owned(covered) => covered.into(),
+        Cow::Borrowed(_) => description,
+    }
 }
 
 fn candidate((_, name, text): &Line) -> Candidate {
@@ -87,7 +97,7 @@ impl Field {
             (0..library.entries.len()).filter(|&index| library.is_brought_in(index, prompt))
         {
             let is_named_only = library.switch(&library.entries[index].name) == Switch::NameOnly;
-            let text = if is_named_only { "".into() } else { library.description(index) };
+            let text = if is_named_only { "".into() } else { ranked_text(library, index) };
             let line = (Holder::Entry(index), library.label(index), text);
             let field = field.to_mut();
             field.index = field.index.with_candidate(field.holders.len(), candidate(&line));

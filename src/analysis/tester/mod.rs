@@ -17,6 +17,7 @@ pub use outcome::{Evidence, Outcome, Ranked, Verdict};
 
 use crate::agent::claude::expand::{Call, Refusal};
 use crate::agent::claude::{Holder, Library, Status};
+use crate::base::secrets;
 use crate::rank::{Candidate, Explanation, Query};
 
 /// A prompt prepared once, to be tested again and again.
@@ -27,7 +28,7 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn new(text: &str) -> Self {
-        Self { text: text.to_owned(), query: Query::new(text) }
+        Self { text: text.to_owned(), query: Query::new(&secrets::covered(text)) }
     }
 }
 
@@ -132,7 +133,10 @@ impl Tester {
     ) -> Option<(Candidate, Explanation)> {
         let field = self.field(texts).joined_by(&self.library, prompt);
         let position = field.position(holder)?;
-        Some((field.index.candidate(position).clone(), field.index.explain(prompt, position)))
+        Some((
+            field.index.candidate(position).clone(),
+            field.index.explain(&secrets::covered(prompt), position),
+        ))
     }
 
     /// Groups of competing skills, strongest first, judged by their full descriptions.

@@ -13,13 +13,19 @@ use super::{Answer, Failure};
 const WATCH: Duration = Duration::from_millis(20);
 
 /// Calls `done` once for every request, with its key. One that was never started gets the failure that stopped it.
+/// None starts unless `check` passes.
 pub async fn run<K: Send + 'static>(
+    check: impl Future<Output = Result<(), Failure>>,
     mut requests: impl Iterator<Item = (K, Request)>,
     at_once: usize,
     cancel: &AtomicBool,
     mut done: impl FnMut(K, Result<Answer, Failure>),
 ) {
     let stop = Arc::new(OnceLock::new());
+    tokio::select! {
+        checked = check => checked.unwrap_or_else(|failure| drop(stop.set(failure))),
+        () = cancelled(cancel) => {}
+    }
     let mut running = JoinSet::new();
     loop {
         if cancel.load(Ordering::Relaxed) {
@@ -49,6 +55,12 @@ pub async fn run<K: Send + 'static>(
             Ok(None) => return,
             Err(_still_running) => {}
         }
+    }
+}
+
+async fn cancelled(cancel: &AtomicBool) {
+    while !cancel.load(Ordering::Relaxed) {
+        tokio::time::sleep(WATCH).await;
     }
 }
 

@@ -10,6 +10,7 @@ use tokio::time::timeout;
 
 use super::stream::Stream;
 use super::{Answer, Failure};
+use crate::agent::claude::release::{OLDEST_FOR_LIVE_RUNS, version_numbers};
 
 /// How long a client may take to end by itself once it has answered, and again once it is asked to end.
 const GRACE: Duration = Duration::from_millis(1500);
@@ -45,6 +46,26 @@ pub async fn ask(
     };
     client.end(outcome.is_ok()).await;
     outcome
+}
+
+/// An old client passes over the settings that make a run harmless, and says nothing.
+pub async fn check_version(command: std::process::Command, limit: Duration) -> Result<(), Failure> {
+    let mut client = Client::start(command)?;
+    drop(client.child.stdin.take());
+    let said = match client.child.stdout.take() {
+        Some(output) => timeout(limit, opening_of(output)).await.unwrap_or_default(),
+        None => String::new(),
+    };
+    client.end(true).await;
+    let version = said.lines().rev().find_map(|line| {
+        line.split_whitespace().next().filter(|word| version_numbers(word).len() >= 3)
+    });
+    match version {
+        Some(version) if version_numbers(version) >= version_numbers(OLDEST_FOR_LIVE_RUNS) => {
+            Ok(())
+        }
+        _ => Err(Failure::OldClient(version.map(str::to_owned))),
+    }
 }
 
 enum Ending {

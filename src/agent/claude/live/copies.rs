@@ -56,7 +56,7 @@ fn copy(entry: &Entry, name: &str, root: &Path) -> Result<()> {
             format!("commands/{nested}/{FILE_NAME}")
         }
         Kind::Skill => format!("skills/{name}/{FILE_NAME}"),
-        Kind::Command => format!("commands/{nested}.md"),
+        Kind::Command | Kind::Workflow => format!("commands/{nested}.md"),
     };
     let stays_inside =
         Path::new(&inside).components().all(|part| matches!(part, Component::Normal(_)));

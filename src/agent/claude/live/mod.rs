@@ -6,6 +6,7 @@ mod client;
 mod copies;
 mod outcome;
 mod prompt;
+mod route;
 mod settings;
 mod stage;
 mod stream;
@@ -82,7 +83,7 @@ impl Batch {
     ///
     /// Setting `cancel` ends it early, with [`Failure::Cancelled`] for the runs that are left. When it returns, no
     /// process that it started is alive; a program that is quitting must wait for that. It fails before any
-    /// request, if managed settings would run something or the scratch folder can't be made.
+    /// request, if managed settings would run something, the project routes Claude Code elsewhere, or the scratch folder can't be made.
     pub fn run(
         &self,
         cancel: &AtomicBool,
@@ -93,6 +94,7 @@ impl Batch {
         let mut so_far = Progress { total: self.requests(), ..Progress::default() };
         if so_far.total > 0 {
             settings::check_policy(&self.library.scan.environment)?;
+            route::check(&self.library.scan.settings, &self.library.scan.environment)?;
             let stage = Stage::new(&self.library)
                 .context("can't prepare a scratch folder for the live run")?;
             let asked =
@@ -114,7 +116,14 @@ impl Batch {
                 progress(so_far);
             };
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            runtime.block_on(batch::run(requests, self.options.at_once.max(1), cancel, done));
+            let check = client::check_version(stage.version_command(), self.options.timeout);
+            runtime.block_on(batch::run(
+                check,
+                requests,
+                self.options.at_once.max(1),
+                cancel,
+                done,
+            ));
         }
         Ok(self.positions.iter().map(|&position| tallies[position].clone()).collect())
     }

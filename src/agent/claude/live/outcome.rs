@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use crate::agent::claude::release::OLDEST_FOR_LIVE_RUNS;
 use crate::base::text::counted;
 
 /// A skill fires if Claude chose it in at least this share of the runs that were answered.
@@ -16,6 +17,10 @@ pub enum Failure {
         program: String,
         cause: String,
     },
+    /// The client has this version, or did not tell its own.
+    OldClient(Option<String>),
+    /// The client reported this hook, although hooks are switched off.
+    HookRan(String),
     LogIn(String),
     /// A rate limit, a usage limit or an empty balance.
     Limited(String),
@@ -43,6 +48,20 @@ impl fmt::Display for Failure {
                     "can't start Claude Code as `{program}`: {cause}; install it, or set SKILLTUI_CLAUDE to it"
                 )
             }
+            Self::OldClient(version) => {
+                match version {
+                    Some(version) => write!(f, "Claude Code {version} is too old")?,
+                    None => f.write_str("Claude Code did not answer --version")?,
+                }
+                write!(
+                    f,
+                    ", so nothing was sent: a run is harmless only from {OLDEST_FOR_LIVE_RUNS} on; run `claude update`"
+                )
+            }
+            Self::HookRan(hook) => write!(
+                f,
+                "Claude Code ran a hook ({hook}) although the run switches them off, so it was stopped; a managed policy may keep hooks on"
+            ),
             Self::LogIn(detail) => {
                 write!(f, "Claude Code could not log in ({detail}); run `claude` and /login")
             }

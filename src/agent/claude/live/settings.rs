@@ -21,7 +21,8 @@ const CARRIED_SETTINGS: [&str; 9] = [
     "alwaysThinkingEnabled",
     "effortLevel",
 ];
-const SHAPING_VARIABLES: [&str; 2] = [release::BUDGET_VARIABLE, "CLAUDE_CODE_DISABLE_1M_CONTEXT"];
+const SHAPING_VARIABLES: [&str; 3] =
+    [release::BUDGET_VARIABLE, "CLAUDE_CODE_DISABLE_1M_CONTEXT", "CLAUDE_CODE_MAX_CONTEXT_TOKENS"];
 
 /// Managed settings beat ours. Where they would let a hook or a tool run, there is no live run.
 pub fn check_policy(environment: &Environment) -> Result<()> {
@@ -59,7 +60,7 @@ pub fn binding(library: &Library) -> Value {
     json!({
         "disableAllHooks": true,
         "disableSkillShellExecution": true,
-        "permissions": {"ask": ["*"], "deny": Vec::from_iter(settings.denies_skill_tool().map(|_| "Skill"))},
+        "permissions": {"ask": ["*"], "deny": Vec::from_iter(library.scan.no_listing.as_ref().map(|_| "Skill"))},
         "autoMemoryEnabled": false,
         "env": variables,
     })
@@ -91,7 +92,7 @@ pub fn carry_users_own(
     settings: &mut Value,
     variables: &mut Vec<(String, OsString)>,
 ) {
-    let own = read(&environment.config.join("settings.json"));
+    let own = read(&environment.user_settings);
     for key in CARRIED_SETTINGS.into_iter().filter(|&key| !own[key].is_null()) {
         settings[key] = own[key].clone();
     }

@@ -15,12 +15,14 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::{copies, settings};
-use crate::agent::claude::{Assumptions, Entry, Environment, Library, Scope, Source, release};
+use crate::agent::claude::{
+    Assumptions, Entry, Environment, Kind, Library, Scope, Source, release,
+};
 use crate::skill::Extent;
 
 /// One turn, in which every tool is visible and none is allowed, and of which nothing is kept.
 const ARGUMENTS: &str = "-p --output-format stream-json --verbose --max-turns 1 --no-session-persistence \
-    --strict-mcp-config --permission-mode dontAsk";
+    --strict-mcp-config --permission-mode dontAsk --include-hook-events";
 
 pub struct Stage {
     _root: TempDir,
@@ -65,8 +67,8 @@ impl Stage {
             ("DISABLE_AUTOUPDATER".into(), "1".into()),
             ("CLAUDE_CODE_TMPDIR".into(), top.with_file_name("tmp").into()),
         ];
-        if environment.variable("CLAUDE_CONFIG_DIR").is_some() {
-            variables.push(("CLAUDE_CONFIG_DIR".into(), environment.config.clone().into()));
+        if let Some(config) = environment.variable("CLAUDE_CONFIG_DIR") {
+            variables.push(("CLAUDE_CONFIG_DIR".into(), environment.cwd.join(config).into()));
         }
         if hides_users_own {
             arguments.extend(["--setting-sources".into(), "project".into()]);
@@ -91,9 +93,17 @@ impl Stage {
     }
 
     pub fn command(&self) -> Command {
+        self.command_with(&self.arguments)
+    }
+
+    pub fn version_command(&self) -> Command {
+        self.command_with(&["--version".into()])
+    }
+
+    fn command_with(&self, arguments: &[OsString]) -> Command {
         let mut command = Command::new(&self.program);
         command
-            .args(&self.arguments)
+            .args(arguments)
             .current_dir(&self.cwd)
             .env("PWD", &self.cwd)
             .envs(self.variables.clone());
@@ -126,6 +136,8 @@ fn missing_from<'a>(unaided: &Library, library: &'a Library) -> (Vec<&'a Entry>,
             .entries
             .iter()
             .filter(|entry| entry.status.is_in_listing() && entry.scope != Scope::Managed)
+            // A workflow is a script, and only claude.ai can give a synced skill its name.
+            .filter(|entry| entry.kind != Kind::Workflow && !entry.is_synced())
     }
     // The text can't be compared, as a library may hold only the start of a file.
     fn line(entry: &Entry) -> (&str, Option<&str>) {

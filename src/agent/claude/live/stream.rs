@@ -27,6 +27,10 @@ impl<'a> Stream<'a> {
         let row: Value = serde_json::from_slice(line).ok()?;
         match (row["type"].as_str()?, row["subtype"].as_str()) {
             ("system", Some("init")) => self.unseen(&row).map(Err),
+            ("system", Some(subtype)) if subtype.starts_with("hook_") => {
+                let hook = row["hook_name"].as_str().or(row["hook_event"].as_str());
+                Some(Err(Failure::HookRan(hook.unwrap_or("unnamed").into())))
+            }
             ("system", Some("api_retry")) => {
                 let status = row["error_status"]
                     .as_u64()

@@ -11,14 +11,15 @@ fn token() -> String {
 fn what_is_rewritten_or_run_by_accident_is_told_from_what_is_meant() {
     let bench = Bench::new(&[]);
     for (body, rules) in [
-        ("Run `awk '{print $1}'`.", &["accidental-placeholder"][..]),
+        ("Run `awk '{s += $1}'`.", &["accidental-placeholder"][..]),
+        ("Run `awk '{print $1}'`.", &[]),
         ("It costs $5.", &["accidental-placeholder"]),
         ("每月费用 $3。", &["accidental-placeholder"]),
         ("```bash\nf() {\n  echo $1\n}\n```", &["accidental-placeholder"]),
         ("Fix issue $0, then run `gh issue view $0`.", &[]),
         ("It costs $10, $2.50, US$1 or \\$5.", &[]),
         ("Write `` !`date` `` to run it.", &["accidental-command"]),
-        ("Use `a !` or `b`.", &["accidental-command"]),
+        ("Use `a !` or `b`.", &[]),
         ("Today is !`date`.", &["runs-on-load"]),
         ("```!\ndate\n```", &["runs-on-load"]),
         ("Call `println!` and `vec!`.", &[]),
