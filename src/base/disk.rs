@@ -1,11 +1,10 @@
-//! Reads that can't hang or fill memory, and saves that can't lose a file.
+//! Reads that can't hang or fill memory. Writing is `ops`'s job.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use atomic_write_file::AtomicWriteFile;
+use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 
 use crate::base::limits::DATA_FILE_BYTES;
@@ -114,105 +113,21 @@ impl Change {
     pub fn new(path: &Path, before: Option<String>, after: String) -> Self {
         Self { path: path.to_owned(), before, after: Some(after) }
     }
-
-    /// The change that undoes this one.
-    pub fn reversed(&self) -> Self {
-        Self { path: self.path.clone(), before: self.after.clone(), after: self.before.clone() }
-    }
-
-    /// Writes the file whole or not at all, and only if it still holds `before`.
-    pub fn save(&self) -> Result<()> {
-        let shown = self.path.display();
-        ensure!(
-            read_text(&self.path)? == self.before,
-            "{shown} changed on disk since it was read; nothing was written"
-        );
-        if self.before == self.after {
-            return Ok(());
-        }
-        if self.before.is_some() && fs::metadata(&self.path)?.permissions().readonly() {
-            bail!("{shown} is read-only; nothing was written");
-        }
-        match &self.after {
-            Some(text) => self.write(text),
-            None => fs::remove_file(&self.path),
-        }
-        .with_context(|| format!("can't write {shown}"))
-    }
-
-    fn write(&self, text: &str) -> io::Result<()> {
-        // Writing to the link's target keeps the link; a link to nothing is an error.
-        let target = if self.path.is_symlink() {
-            fs::canonicalize(&self.path)?
-        } else {
-            self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            self.path.clone()
-        };
-        let mut file = AtomicWriteFile::open(target)?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
-    }
-
-    /// The change as a unified diff.
-    pub fn diff(&self) -> String {
-        let name = self.path.to_string_lossy();
-        let [before, after] = [&self.before, &self.after].map(|t| t.as_deref().unwrap_or(""));
-        let diff = similar::TextDiff::from_lines(before, after);
-        diff.unified_diff().context_radius(2).header(&name, &name).to_string()
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn change_to(path: &Path) -> Change {
-        fs::write(path, "old").unwrap();
-        Change::new(path, Some("old".into()), "new".into())
-    }
-
     #[test]
-    fn a_save_can_be_undone_even_one_that_made_the_file() {
-        let folder = tempfile::tempdir().unwrap();
-        let change = change_to(&folder.path().join("a"));
-        change.save().unwrap();
-        change.reversed().save().unwrap();
-        assert_eq!(fs::read_to_string(&change.path).unwrap(), "old");
-
-        let creation = Change::new(&folder.path().join("b/c"), None, "text".into());
-        creation.save().unwrap();
-        creation.reversed().save().unwrap();
-        assert!(!creation.path.exists());
-    }
-
-    #[test]
-    fn a_changed_read_only_or_foreign_file_is_kept() {
-        let folder = tempfile::tempdir().unwrap();
-        let change = change_to(&folder.path().join("a"));
-        for (bytes, cause) in [(&b"theirs"[..], "changed on disk"), (b"\xd6\xd0", "not UTF-8")] {
-            fs::write(&change.path, bytes).unwrap();
-            assert!(change.save().unwrap_err().to_string().contains(cause));
-            assert_eq!(fs::read(&change.path).unwrap(), bytes);
+    fn an_encoding_that_is_not_utf8_is_named() {
+        for (bytes, fault) in [
+            ("\u{feff}周报\r\n".as_bytes(), None),
+            (b"a\n\xd6\xdc", Some(Misencoding::Legacy { line: 2 })),
+            (b"\xff\xfe\x68\x54", Some(Misencoding::Utf16)),
+            (b"\0a\0b", Some(Misencoding::Utf16)),
+        ] {
+            assert_eq!(Misencoding::of(bytes), fault);
         }
-        let change = change_to(&change.path);
-        let mut permissions = fs::metadata(&change.path).unwrap().permissions();
-        permissions.set_readonly(true);
-        fs::set_permissions(&change.path, permissions).unwrap();
-        assert!(change.save().unwrap_err().to_string().contains("read-only"));
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn a_link_and_the_mode_survive() {
-        use std::os::unix::fs::{PermissionsExt, symlink};
-        let folder = tempfile::tempdir().unwrap();
-        let (real, link) = (folder.path().join("real"), folder.path().join("link"));
-        let change = Change { path: link.clone(), ..change_to(&real) };
-        fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
-        symlink(&real, &link).unwrap();
-        change.save().unwrap();
-        assert!(link.is_symlink());
-        assert_eq!(fs::read_to_string(&real).unwrap(), "new");
-        assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
     }
 }
