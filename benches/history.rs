@@ -10,9 +10,11 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use skilltui::agent::claude::{Assumptions, Environment, Library, Source};
+use skilltui::agent::claude::ClaudeEnvironment;
+use skilltui::agent::{Assumptions, DEFAULT_AGENT, Environment, Source};
 use skilltui::analysis::history::{History, Replay};
 use skilltui::analysis::tester::Tester;
+use skilltui::library::Library;
 
 const SKILLS: usize = 100;
 const SESSION_TURNS: [usize; 5] = [1, 3, 8, 30, 250];
@@ -22,22 +24,28 @@ fn main() -> Result<()> {
         std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1000);
     let root = tempfile::tempdir()?;
     let environment = Environment::sandboxed(root.path());
+    let claude = ClaudeEnvironment::new(&environment);
     for skill in 0..SKILLS {
-        let folder = environment.config.join(format!("skills/skill-{skill}"));
+        let folder = claude.config.join(format!("skills/skill-{skill}"));
         fs::create_dir_all(&folder)?;
         fs::write(
             folder.join("SKILL.md"),
             format!("---\ndescription: Work on topic{skill} files.\n---\n"),
         )?;
     }
-    write_sessions(&environment.transcripts(), megabytes * 1_000_000)?;
+    write_sessions(&claude.transcripts(), megabytes * 1_000_000)?;
 
     for _ in 0..5 {
         let (started, never) = (Instant::now(), AtomicBool::new(false));
-        let library =
-            Library::load(environment.clone(), Source::default(), Assumptions::default())?;
+        let library = Library::load(
+            DEFAULT_AGENT,
+            environment.clone(),
+            Source::default(),
+            Assumptions::default(),
+        )?;
         let loaded = started.elapsed();
-        let history = History::read(&library, &never).context("cancelled")?;
+        let history =
+            History::read(&library.claude(History::FEATURE)?, &never).context("cancelled")?;
         let read = started.elapsed() - loaded;
         Replay::of(&history, &Tester::new(library.into()), &never).context("cancelled")?;
         let replayed = started.elapsed() - loaded - read;

@@ -12,6 +12,8 @@ pub mod rank;
 
 pub mod agent;
 
+pub mod library;
+
 pub mod analysis;
 
 pub mod ops;

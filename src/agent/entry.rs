@@ -10,6 +10,11 @@ use super::{Found, Obstacle, Reason};
 pub struct SkillId(usize);
 
 impl SkillId {
+    /// This skill's item in a list that may be of another revision.
+    pub fn of<T>(self, items: &[T]) -> Option<&T> {
+        items.get(self.0)
+    }
+
     /// Each item of a list that has one for every skill, with that skill's id.
     pub fn enumerate<T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = (SkillId, T)> {
         items.into_iter().enumerate().map(|(position, item)| (Self(position), item))
@@ -102,6 +107,8 @@ pub struct Entry {
     pub description: String,
     /// The bytes of `description` that are sent while it is in the listing.
     pub(super) sent: usize,
+    /// Whether the settings keep the description out, however much room there is.
+    pub(super) is_bare: bool,
     /// Its entry in the listing with the whole description, whether or not it is sent so.
     pub full_line: String,
     /// Its entry as sent, where that is less.
@@ -138,6 +145,7 @@ impl Entry {
             label: found.name.clone(),
             description: found.reading.description.clone(),
             sent: usize::MAX,
+            is_bare: false,
             full_line: String::new(),
             short_line: None,
             found,
@@ -165,9 +173,24 @@ impl Entry {
             .then(|| self.short_line.as_ref().unwrap_or(&self.full_line).as_str())
     }
 
+    /// The description as the model would get it if there were no budget.
+    pub fn unbudgeted_description(&self) -> &str {
+        if self.is_bare { "" } else { &self.description }
+    }
+
+    /// The name that opens its line in the listing.
+    pub fn listed_name(&self) -> &str {
+        if self.is_synced {
+            self.label.split(" (").next().unwrap_or(&self.label)
+        } else {
+            &self.name
+        }
+    }
+
     /// As much of the description as the model gets while the skill is in the listing.
     pub fn sent_description(&self) -> &str {
-        &self.description[..self.sent.min(self.description.len())]
+        let whole = self.unbudgeted_description();
+        &whole[..self.sent.min(whole.len())]
     }
 }
 

@@ -38,8 +38,7 @@ impl Environment {
 
     pub fn new(home: PathBuf, cwd: PathBuf, mut variables: HashMap<String, String>) -> Self {
         variables.retain(|_, value| !value.is_empty());
-        let repository = cwd.ancestors().find(|up| up.join(".git").exists()).map(Path::to_owned);
-        let main_checkout = repository.as_deref().and_then(main_checkout).or(repository.clone());
+        let (repository, main_checkout) = checkouts(&cwd);
         Self { home, cwd, repository, main_checkout, variables }
     }
 
@@ -59,8 +58,8 @@ impl Environment {
     }
 
     /// A path from a settings file: from the home folder after `~`, and else from `base`.
-    pub(super) fn expand(&self, path: &str, base: &Path) -> PathBuf {
-        let path = Path::new(path);
+    pub(super) fn expand(&self, path: impl AsRef<Path>, base: &Path) -> PathBuf {
+        let path = path.as_ref();
         let joined =
             path.strip_prefix("~").map_or_else(|_| base.join(path), |it| self.home.join(it));
         let mut clean = PathBuf::new();
@@ -71,6 +70,11 @@ impl Environment {
             }
         }
         clean
+    }
+
+    /// Whether `folder` is in the repository of the working directory, in any of its worktrees.
+    pub(super) fn is_in_repository(&self, folder: &Path) -> bool {
+        self.main_checkout.is_some() && checkouts(folder).1 == self.main_checkout
     }
 
     pub fn is_home(&self, folder: &Path) -> bool {
@@ -92,6 +96,13 @@ impl Environment {
             from_cwd.map(Path::to_owned).or_else(from_home).unwrap_or_else(|| path.to_owned());
         if short.as_os_str().is_empty() { ".".into() } else { short.to_string_lossy().into() }
     }
+}
+
+/// The root of the repository that holds `folder`, and that of its main checkout.
+fn checkouts(folder: &Path) -> (Option<PathBuf>, Option<PathBuf>) {
+    let repository = folder.ancestors().find(|up| up.join(".git").exists()).map(Path::to_owned);
+    let main = repository.as_deref().and_then(main_checkout).or(repository.clone());
+    (repository, main)
 }
 
 fn main_checkout(worktree: &Path) -> Option<PathBuf> {

@@ -1,9 +1,9 @@
 //! A skill as an agent finds it on disk, before precedence, settings and the budget.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::{Reading, Reason};
+use super::{Condition, Reading, Reason};
 use crate::skill::Skill;
 use crate::skill::files::Inventory;
 
@@ -36,6 +36,8 @@ pub enum Kind {
     Skill,
     /// A Markdown file in a `commands` folder. It has no folder of its own.
     Command,
+    /// A script in a `workflows` folder. It has no frontmatter, and no folder of its own.
+    Workflow,
 }
 
 /// Why the agent never loads something that looks installed.
@@ -53,11 +55,14 @@ pub enum Obstacle {
     Skipped(Reason),
     /// The agent drops the file for what it holds.
     Rejected(Reason),
-    /// It is kept where the agent does not look, which may be meant.
+    /// It is only in a folder for other agents.
+    Elsewhere(Reason),
+    /// A manifest or a setting leaves it out, which may be meant.
     NotOffered(Reason),
-    /// It waits until the user trusts the project.
-    Untrusted(Reason),
-    PluginDisabled(Reason),
+    /// It depends on where and how the agent is started, or on trust in the project.
+    Startup(Reason),
+    /// Its plugin, or whatever else brings it, is switched off.
+    Disabled(Reason),
     PluginBroken(Reason),
 }
 
@@ -72,11 +77,14 @@ pub struct Found {
     pub real_path: PathBuf,
     /// Whether it came from a PATH on the command line.
     pub is_given: bool,
+    /// Whether it is a copy from the user's account, which the next sync replaces.
+    pub is_synced: bool,
     /// What stops it whatever its file says. See also [`Reading::rejection`].
     pub obstacle: Option<Obstacle>,
+    pub condition: Option<Condition>,
     pub reading: Reading,
-    pub(super) skill: Arc<OnceLock<Skill>>,
-    pub(super) bundle: Arc<OnceLock<Inventory>>,
+    pub(super) skill: Arc<OnceLock<Arc<Skill>>>,
+    pub(super) bundle: Arc<Mutex<Option<Arc<Inventory>>>>,
 }
 
 impl Found {
@@ -88,7 +96,9 @@ impl Found {
             kind: Kind::Skill,
             path,
             real_path,
+            is_synced: false,
             obstacle: None,
+            condition: None,
             reading,
             skill: Arc::default(),
             bundle: Arc::default(),
@@ -97,21 +107,26 @@ impl Found {
 
     /// This find with its whole file, so that it is not read again.
     pub(super) fn holding(self, skill: Skill) -> Self {
-        Self { skill: Arc::new(skill.into()), ..self }
+        Self { skill: Arc::new(Arc::new(skill).into()), ..self }
     }
 
     /// The whole file. A scan may have read only its head; then the first call reads it, once for
     /// every variant of this revision of the library.
-    pub fn skill(&self) -> &Skill {
-        self.skill.get_or_init(|| Skill::read(&self.path))
+    pub fn skill(&self) -> &Arc<Skill> {
+        self.skill.get_or_init(|| Arc::new(Skill::read(&self.path)))
     }
 
     /// The other files of its folder: its third tier. They too are listed once a revision.
-    pub fn bundle(&self) -> &Inventory {
-        self.bundle.get_or_init(|| match self.owns_folder() {
-            true => Inventory::of(self.folder()),
-            false => Inventory::default(),
-        })
+    pub fn bundle(&self) -> Arc<Inventory> {
+        let list =
+            || if self.owns_folder() { Inventory::of(self.folder()) } else { Inventory::default() };
+        let mut bundle = self.bundle.lock().unwrap_or_else(PoisonError::into_inner);
+        bundle.get_or_insert_with(|| Arc::new(list())).clone()
+    }
+
+    /// Has the next call of [`Found::bundle`] look again, for a change that needs no new revision.
+    pub fn forget_bundle(&self) {
+        *self.bundle.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
 
     pub fn folder(&self) -> &Path {
@@ -185,9 +200,10 @@ impl Obstacle {
             ),
             Self::Skipped(reason)
             | Self::Rejected(reason)
+            | Self::Elsewhere(reason)
             | Self::NotOffered(reason)
-            | Self::Untrusted(reason)
-            | Self::PluginDisabled(reason)
+            | Self::Startup(reason)
+            | Self::Disabled(reason)
             | Self::PluginBroken(reason) => reason.clone(),
         }
     }

@@ -1,4 +1,4 @@
-//! What an agent implements. Only [`Agent::configure`] and [`Setup::discover`] must touch the disk;
+//! What an agent implements. [`Agent::configure`] and [`Setup::discover`] read the disk;
 //! everything that a what-if or a draft needs is a pure function.
 
 use std::any::Any;
@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
 use super::{
     Assumptions, Call, Discovery, Entry, Environment, Found, Invocation, ListedSkill, Message,
-    Model, Notice, Reading, Refusal, Resolution, Source,
+    Model, Notice, Reading, Refusal, Resolution, SkillId, Source,
 };
 use crate::skill::Skill;
 
@@ -24,10 +25,14 @@ pub struct Profile {
     pub reader: &'static str,
     /// The release whose rules skilltui follows.
     pub version: &'static str,
+    /// Whether a skill goes by its folder's name, rather than by its `name` field.
+    pub names_by_folder: bool,
     /// What an explicit call starts with.
     pub sigil: char,
     /// The folders of a project in which it finds skills. New skills go into the first.
     pub project_folders: &'static [&'static str],
+    /// Models to offer besides the configured one: one for each tokenizer and window.
+    pub models: &'static [&'static str],
     /// A checkout that has one of these paths is meant for this agent.
     pub markers: &'static [&'static str],
 }
@@ -78,6 +83,9 @@ pub trait Setup: Any + Debug + Send + Sync {
     /// The model by this name, or else the configured one.
     fn model(&self, name: Option<&str>) -> Model;
 
+    /// The settings files that it looks for, whether or not they exist.
+    fn settings_files(&self) -> Vec<PathBuf>;
+
     /// Finds the skills, with those that the agent passes over. It is called once, and fails only
     /// when a PATH can't be opened.
     fn discover(&mut self, source: &Source) -> Result<Discovery>;
@@ -89,6 +97,11 @@ pub trait Setup: Any + Debug + Send + Sync {
     /// The skill that an explicit call of `name` loads.
     fn called(&self, resolution: &Resolution, name: &str) -> Result<ListedSkill, Refusal> {
         resolution.called(name)
+    }
+
+    /// The skills that something else relies on, so that none may be advised to be switched off.
+    fn needed(&self, _: &Resolution) -> FxHashSet<SkillId> {
+        FxHashSet::default()
     }
 
     /// What is sent when this skill loads. It needs the skill's body.

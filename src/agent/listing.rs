@@ -38,8 +38,10 @@ pub struct Budget {
     pub used: usize,
     /// The size with every skill in full.
     pub needed: usize,
-    /// The bundled skills' part of `needed` that is not among the claims.
+    /// The bundled skills' part of `used`, but for any claims of theirs.
     pub bundled: usize,
+    /// The part of `used` that the user's lines take without their descriptions.
+    pub names: usize,
     /// In order of priority.
     pub claims: Vec<Claim>,
     /// How to raise the limit towards `needed`, and the limit that this gives.

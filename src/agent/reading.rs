@@ -19,6 +19,8 @@ pub struct Reading {
     pub name: String,
     /// The `name` field as the agent takes it.
     pub declared_name: Option<String>,
+    /// The `description` field as the agent takes it.
+    pub declared_description: Option<String>,
     /// The text for the listing, before any cut.
     pub description: String,
     /// Whether the author gave that text, rather than the body or nothing standing in.
@@ -44,7 +46,8 @@ impl Reading {
             name: declared_name.clone().unwrap_or_else(|| folder.to_owned()),
             declared_name,
             is_described: description.is_some(),
-            description: description.unwrap_or_default(),
+            description: description.clone().unwrap_or_default(),
+            declared_description: description,
             is_repaired: false,
             is_manual_only: false,
             is_user_invocable: true,

@@ -4,11 +4,15 @@ use anyhow::{Result, bail, ensure};
 use clap::Args;
 use serde_json::json;
 
+use super::options::Options;
 use super::output::tell;
-use super::{Ending, Options, Output};
-use crate::agent::claude::Switch;
-use crate::agent::claude::overrides::Target;
+use super::output::{Ending, Output};
+use crate::agent::Switch;
+use crate::agent::claude::Frontmatter;
+use crate::agent::claude::overrides::{self, Target};
+use crate::analysis::budget;
 use crate::ops::{self, Plan, Stale};
+
 use crate::skill::written::Typed;
 
 /// Each lost race means that another writer won, so this many writers at once all land.
@@ -33,7 +37,7 @@ pub struct Set {
     skill: String,
     /// The field, such as description or metadata.version
     key: String,
-    /// Its new value, which Claude Code will read exactly as typed
+    /// Its new value, which the agent will read exactly as typed
     #[arg(required_unless_present = "remove", allow_hyphen_values = true)]
     value: Option<String>,
     /// Take the value as YAML, for a list or a map
@@ -54,8 +58,9 @@ impl Set {
         let (entry, key) = (&library.entries[entry], &self.key);
         ensure!(!self.rename || key == "name", "--rename goes only with the key `name`");
         let value = self.value.clone().map(if self.yaml { Typed::Yaml } else { Typed::Text });
-        let new_name = (self.value.as_deref())
-            .filter(|name| key == "name" && !entry.skill.folder().ends_with(name));
+        let new_name =
+            (self.value.as_deref()).filter(|name| key == "name" && !entry.folder().ends_with(name));
+        let before = Frontmatter::read(&entry.skill().text);
         let plan = carry_out(|| {
             let plan = Plan::new(&library).set(entry, key, value.as_ref())?;
             match new_name {
@@ -64,8 +69,8 @@ impl Set {
             }
         })?;
         if options.json {
-            let path = plan.skill_path().unwrap_or(&entry.skill.path).to_string_lossy();
-            let fields = &entry.skill.frontmatter.fields;
+            let path = plan.skill_path().unwrap_or(&entry.path).to_string_lossy();
+            let fields = &before.fields;
             let nested = || key.split('.').try_fold(fields, |map, key| map.get(key));
             let before = fields.get(key).or_else(nested).map(ToString::to_string);
             out.json(&json!({"path": path, "key": key, "before": before.filter(|text| !text.is_empty()), "value": self.value, "changed": !plan.is_empty(), "warnings": plan.warnings()}))?;
@@ -74,9 +79,14 @@ impl Set {
         } else {
             out.line(plan.diff().trim_end())?;
         }
-        if new_name.is_some() && !self.rename && entry.owns_folder() {
+        if new_name.is_some()
+            && !self.rename
+            && entry.owns_folder()
+            && library.profile().names_by_folder
+        {
             tell(format_args!(
-                "Claude still calls the skill {}, after its folder; --rename renames that too",
+                "{} still calls the skill {}, after its folder; --rename renames that too",
+                library.profile().reader,
                 entry.name
             ));
         }
@@ -97,18 +107,19 @@ pub struct SwitchCommand {
 
 impl SwitchCommand {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let library = options.heads(&[])?;
+        let library = options.library(&[])?;
+        let session = library.claude(overrides::FEATURE)?;
         let switches = (self.skills.iter())
             .map(|skill| Ok((&*library.entries[library.find_installed(skill)?].name, self.state)))
             .collect::<Result<Vec<_>>>()?;
         let target = if self.user { Target::User } else { Target::Project };
         let plan = carry_out(|| Plan::new(&library).switch(&switches, target))?;
         if options.json {
-            let path = target.file(&library.scan.environment)?;
+            let path = target.file(&session.setup.environment)?;
             out.json(&json!({"path": path.to_string_lossy(), "message": plan.summary()}))?;
         } else {
             out.line(plan.summary())?;
-            out.line(super::list::budget_line(&library.reload()?))?;
+            out.line(budget::summary(&library.reload()?))?;
         }
         Ok(Ending::Fine)
     }
@@ -121,20 +132,19 @@ pub struct New {
     /// What it does and when to use it
     #[arg(long)]
     description: Option<String>,
-    /// Create it in this project's .claude/skills, not among your personal skills
+    /// Create it in this project's skills folder, not among your personal skills
     #[arg(long)]
     project: bool,
 }
 
 impl New {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let library = options.installed_heads()?;
-        let environment = &library.scan.environment;
-        let project = environment.repository.as_ref().unwrap_or(&environment.cwd);
+        let library = options.load(Default::default())?;
+        let [personal, project] = library.new_skill_folders();
         let folder = match (&options.path[..], self.project) {
-            ([], false) => environment.config.join("skills"),
-            ([], true) => project.join(".claude/skills"),
-            ([path], false) => environment.cwd.join(path),
+            ([], false) => personal,
+            ([], true) => project,
+            ([path], false) => library.scan.environment.cwd.join(path),
             _ => bail!("name one place for the new skill: --project, or one --path"),
         };
         let description = self.description.as_deref();

@@ -8,15 +8,16 @@ use clap::Args;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthChar;
 
+use super::options::Options;
+use super::output::{Ending, Output};
 use super::output::{row, tell};
-use super::{Ending, Options, Output};
-use crate::agent::claude::Library;
 use crate::agent::claude::transcripts::{By, Skipped};
 use crate::analysis::history::{
     DAYS, Drift, History, Miss, Replay, SkillHistory, Unused, ago, timestamp,
 };
 use crate::analysis::tester::Tester;
 use crate::base::text::{counted, thousands};
+use crate::library::Library;
 
 /// The columns that a prompt gets in a table.
 const PROMPT_WIDTH: usize = 70;
@@ -40,8 +41,9 @@ struct Report<'a> {
 
 impl HistoryCommand {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let (library, never) = (options.heads(&[])?, AtomicBool::new(false));
-        let history = History::read(&library, &never).context("cancelled")?;
+        let (library, never) = (options.library(&[])?, AtomicBool::new(false));
+        let session = library.claude(History::FEATURE)?;
+        let history = History::read(&session, &never).context("cancelled")?;
         let replay =
             Replay::of(&history, &Tester::new(library.clone()), &never).context("cancelled")?;
         let report = Report {
@@ -136,7 +138,8 @@ impl Report<'_> {
 
     fn print_all(&self, out: &mut Output) -> Result<()> {
         if self.history.transcripts.files == 0 {
-            let environment = &self.library.scan.environment;
+            let session = self.library.claude(History::FEATURE)?;
+            let environment = &session.setup.environment;
             return out.line(format_args!(
                 "There are no transcripts in {}.",
                 environment.shorten(&environment.transcripts())

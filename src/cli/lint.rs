@@ -9,14 +9,15 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
-use super::arguments::Paths;
+use super::options::Options;
+use super::options::Paths;
+use super::output::{Ending, Output};
 use super::output::{row, tell};
-use super::{Ending, Options, Output};
-use crate::agent::claude::Library;
 use crate::analysis::lint::{self, Action, Fix, Rule, Safety, Severity, Target};
 use crate::analysis::tester::Tester;
 use crate::base::text::{counted, one_line};
 use crate::config::Config;
+use crate::library::Library;
 use crate::ops::{self, Plan};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -74,7 +75,7 @@ impl Lint {
         let mut choices = Config::load()?.lint;
         choices.ignore.extend(&self.ignore);
         choices.target = self.target.or(choices.target);
-        let mut library = options.quiet_library(&self.opened.paths)?;
+        let mut library = options.load(options.source(&self.opened.paths))?;
         let rules = lint::Options::load(&library, choices);
         let mut unsaved = 0;
         if self.diff {
@@ -161,13 +162,18 @@ impl Lint {
                 moved.for_each(|path| path.clone_from(to));
             }
         }
-        let mended = Library::load(environment.clone(), source, library.assumptions.clone())?;
-        Ok((Arc::new(mended), unsaved))
+        let fixed = Library::load(
+            library.scan.agent,
+            environment.clone(),
+            source,
+            library.assumptions.clone(),
+        )?;
+        Ok((Arc::new(fixed), unsaved))
     }
 }
 
 fn about(library: &Library, verb: &str, fix: &Fix, what: &str) -> String {
-    one_line(&format!("{verb} {}: {what}", library.scan.environment.shorten(fix.path())))
+    one_line(&format!("{verb} {}: {what}", library.shorten(fix.path())))
 }
 
 fn tell_error(error: &anyhow::Error) {

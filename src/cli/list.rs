@@ -7,11 +7,14 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::options::Options;
+use super::output::{Ending, Output};
 use super::output::{row, tell};
-use super::{Ending, Options, Output};
-use crate::agent::claude::{Library, Status};
-use crate::analysis::cost;
-use crate::base::text::{counted, thousands};
+use crate::agent::Status;
+use crate::analysis::{budget, cost};
+use crate::base::text::counted;
+use crate::library::Library;
+use crate::library::SkillId;
 
 /// The description's column in the readable list is cut to this many characters.
 const GLIMPSE: usize = 60;
@@ -24,49 +27,57 @@ struct Row<'l> {
     synced: bool,
     path: Cow<'l, str>,
     status: &'static str,
-    description: Cow<'l, str>,
+    description: &'l str,
     tier1: usize,
-    /// Why Claude does not see the description that the author wrote.
-    reason: Option<String>,
+    /// Why the model does not see the description that the author wrote.
+    reason: Option<&'l str>,
 }
 
-fn row_of(library: &Library, index: usize) -> Row<'_> {
+fn row_of(library: &Library, index: SkillId) -> Row<'_> {
     let entry = &library.entries[index];
-    let misreading = entry.misreading().filter(|_| entry.status.is_loaded());
+    let misreading = entry.reading.misreading.as_ref().filter(|_| entry.status.is_loaded());
     Row {
         name: &entry.name,
         scope: entry.scope.label(),
-        synced: entry.is_synced(),
-        path: entry.skill.path.to_string_lossy(),
+        synced: entry.is_synced,
+        path: entry.path.to_string_lossy(),
         status: entry.status.label(),
-        description: if entry.skill.text.is_empty() && !entry.status.is_loaded() {
-            "".into()
+        description: if !entry.status.is_loaded() && entry.skill().text.is_empty() {
+            ""
         } else {
-            library.description(index)
+            &entry.description
         },
         tier1: cost::tier1(library, index),
-        reason: misreading.or_else(|| library.reason(index)).map(|reason| reason.cause),
+        reason: misreading
+            .or(entry.race.as_ref())
+            .or(entry.reason.as_ref())
+            .map(|reason| &*reason.cause),
     }
 }
 
 pub fn run(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<Ending> {
-    let library = options.heads(paths)?;
-    let rows: Vec<_> =
-        (0..library.entries.len()).into_par_iter().map(|index| row_of(&library, index)).collect();
+    let library = options.library(paths)?;
+    let rows: Vec<_> = library
+        .ids()
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .map(|index| row_of(&library, index))
+        .collect();
     if options.json {
-        let spelled = rows.par_iter().map(serde_json::value::to_raw_value);
-        out.json(&spelled.collect::<Result<Vec<_>, _>>()?)?;
+        out.json(&rows)?;
     } else if rows.is_empty() {
-        let places =
-            library.scan.places.iter().map(|place| library.scan.environment.shorten(place));
+        let places = library.scan.places.iter().map(|place| library.shorten(place));
         tell(format_args!("no skills in {}", places.collect::<Vec<_>>().join(", ")));
     } else {
         let lines = rows.iter().zip(&library.entries).map(|(row, entry)| {
-            let is_plain = entry.status == Status::Dropped && entry.misreading().is_none();
+            // What holds for the whole listing is said once, below it.
+            let is_common = entry.status.is_over_budget()
+                || (entry.status == Status::NameOnly && !library.listing.caveats.is_empty());
+            let is_plain = is_common && entry.reading.misreading.is_none();
             let note =
                 row.reason.as_ref().filter(|_| !is_plain).map(|reason| format!("! {reason}"));
             let glimpse = || {
-                crate::agent::claude::summary::cut(&out.covered(&row.description), GLIMPSE)
+                crate::agent::claude::summary::cut(&out.covered(row.description), GLIMPSE)
                     .into_owned()
             };
             row![row.name, row.scope, row.status, row.tier1, note.unwrap_or_else(glimpse)]
@@ -74,16 +85,14 @@ pub fn run(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<End
         let titles = row!["NAME", "SCOPE", "STATUS", "TIER 1", "DESCRIPTION"];
         let table: Vec<_> = [titles].into_iter().chain(lines).collect();
         out.table("lllrl", table)?;
-        out.line(format_args!("\n{}; {}", counted(rows.len(), "skill"), budget_line(&library)))?;
+        out.line(format_args!(
+            "\n{}; {}",
+            counted(rows.len(), "skill"),
+            budget::summary(&library)
+        ))?;
+        let notes =
+            library.listing.caveats.iter().cloned().chain(cost::estimate_note(&library.model));
+        notes.into_iter().try_for_each(|note| out.line(note))?;
     }
     Ok(Ending::Fine)
-}
-
-pub fn budget_line(library: &Library) -> String {
-    let (used, budget) = (thousands(library.listing.used()), thousands(library.listing.budget));
-    let dropped = match library.dropped_count() {
-        0 => String::new(),
-        count => format!(", with {} dropped", counted(count, "description")),
-    };
-    format!("the listing takes {used} of {budget} columns on {}{dropped}", library.model.id)
 }

@@ -11,9 +11,9 @@ use serde_json::{Map, Value, json};
 use signal_hook::flag;
 
 use super::output::tell;
-use crate::agent::claude::Library;
 use crate::agent::claude::live::{self, Batch, Failure, Progress, Tally};
 use crate::base::text::counted;
+use crate::library::Library;
 
 #[derive(Args)]
 #[command(next_help_heading = "Live runs")]
@@ -47,7 +47,7 @@ impl LiveOptions {
                 .map_or(usual.timeout, |seconds| Duration::from_secs(seconds.into())),
             at_once: self.jobs.map_or(usual.at_once, usize::from),
         };
-        let batch = Batch::new(library, prompts, options);
+        let batch = Batch::new(&library.claude(live::FEATURE)?, prompts, options);
         let (cancel, is_over) =
             (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(false)));
         #[cfg(unix)]

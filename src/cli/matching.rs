@@ -2,23 +2,24 @@
 
 use std::io::{BufRead, Write};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context, Result};
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::live::{self, LiveOptions, rounded};
+use super::options::Options;
+use super::output::{Ending, Output};
 use super::output::{bar, row};
-use super::{Ending, Options, Output};
-use crate::agent::claude::expand::Call;
 use crate::agent::claude::live::Tally;
-use crate::agent::claude::{Holder, Library};
-use crate::analysis::cost::{Context, ListingCost};
-use crate::analysis::tester::{Evidence, Outcome, Prompt, Ranked, Tester};
+use crate::agent::{ListedSkill, Status};
+use crate::analysis::cost::{ContextCost, ListingCost, Tier3};
+use crate::analysis::tester::{Outcome, Prediction, Prompt, Ranked, Tester};
 use crate::base::text::{percent, thousands};
+use crate::library::Library;
 
 #[derive(Args)]
 pub struct Match {
-    /// What you would type to Claude
+    /// What you would type to the agent
     #[arg(required_unless_present = "stdin", conflicts_with = "stdin")]
     prompt: Vec<String>,
     /// Read one prompt a line; with --json each line is a JSON string
@@ -33,7 +34,7 @@ pub struct Match {
 
 impl Match {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let tester = Tester::new(options.heads(&[])?);
+        let tester = Tester::new(options.library(&[])?);
         let mut prompts = self.prompts(options.json);
         if self.live.live {
             let prompts: Vec<_> = prompts.collect::<Result<_>>()?;
@@ -85,36 +86,30 @@ impl Match {
         options: &Options,
         out: &mut Output,
     ) -> Result<()> {
-        let prompt = Prompt::new(text);
-        let outcome = tester.test(&prompt);
+        let (library, prediction) = (&*tester.library, tester.predict(&Prompt::new(text)));
         if options.json {
-            return out.json(&self.as_json(tester, &prompt, &outcome, runs));
+            return out.json(&self.as_json(library, &prediction, runs));
         }
         if self.stdin {
             out.line(format_args!("> {text}"))?;
         }
         match runs.filter(|runs| !runs.is_offline) {
-            Some(runs) => self.print_live(&tester.library, &outcome, runs, out)?,
-            None => self.print(tester, &prompt, &outcome, out)?,
+            Some(runs) => self.print_live(library, &prediction.outcome, runs, out)?,
+            None => self.print(library, text, &prediction, out)?,
         }
         if self.stdin { out.line("") } else { Ok(()) }
     }
 
-    fn as_json(
-        &self,
-        tester: &Tester,
-        prompt: &Prompt,
-        outcome: &Outcome,
-        runs: Option<&Tally>,
-    ) -> Value {
-        let library = &tester.library;
-        let scored = |ranked: &Ranked| json!({"skill": library.name_of(ranked.holder), "score": rounded(ranked.score)});
+    fn as_json(&self, library: &Library, prediction: &Prediction, runs: Option<&Tally>) -> Value {
+        let outcome = &prediction.outcome;
+        let scored = |ranked: &Ranked| json!({"skill": library.name_of(ranked.skill), "score": rounded(ranked.score)});
         let mut answer = json!({
-            "fires": outcome.fires.iter().map(|&holder| library.name_of(holder)).collect::<Vec<_>>(),
+            "fires": outcome.fires.iter().map(|&skill| library.name_of(skill)).collect::<Vec<_>>(),
             "ranking": outcome.ranking.iter().take(self.top.unwrap_or(usize::MAX)).map(scored).collect::<Vec<_>>(),
-            "verdict": outcome.headline(library),
-            "lost_to_budget": tester.lost_to_budget(prompt, outcome).as_ref().map(scored),
-            "evidence": evidence(tester, prompt, outcome),
+            "verdict": prediction.headline,
+            "lost_to_budget": prediction.lost_to_budget.as_ref().map(scored),
+            "evidence": prediction.evidence,
+            "caveats": prediction.caveats,
         });
         if let Some(runs) = runs {
             answer["estimate"] =
@@ -145,7 +140,7 @@ impl Match {
         let estimates: Vec<_> = outcome
             .ranking
             .iter()
-            .map(|ranked| (library.name_of(ranked.holder), ranked.score))
+            .map(|ranked| (library.name_of(ranked.skill), ranked.score))
             .collect();
         let favoured =
             estimates.iter().take(self.top.unwrap_or(5)).filter(|(name, _)| runs.count(name) == 0);
@@ -166,68 +161,44 @@ impl Match {
 
     fn print(
         &self,
-        tester: &Tester,
-        prompt: &Prompt,
-        outcome: &Outcome,
+        library: &Library,
+        prompt: &str,
+        prediction: &Prediction,
         out: &mut Output,
     ) -> Result<()> {
-        let library = &tester.library;
-        let call = Call::parse(&prompt.text).filter(|_| outcome.is_call());
+        let Prediction { outcome, headline, evidence, caveats, .. } = prediction;
         out.line(format_args!(
-            "{}{}",
-            outcome.headline(library),
-            if call.is_some() { "" } else { " (an estimate)" }
+            "{headline}{}",
+            if outcome.is_call() { "" } else { " (an estimate)" }
         ))?;
         let rows =
-            outcome.ranking.iter().take(self.top.unwrap_or(5)).map(|&Ranked { holder, score }| {
+            outcome.ranking.iter().take(self.top.unwrap_or(5)).map(|&Ranked { skill, score }| {
                 row![
                     "",
-                    library.name_of(holder),
+                    library.name_of(skill),
                     bar(score.into(), 10),
                     percent(score),
-                    note(library, holder)
+                    note(library, skill)
                 ]
             });
         out.table("lllrl", rows)?;
-        let Evidence { matched, against, missing } =
-            evidence(tester, prompt, outcome).unwrap_or_default();
-        for (title, words) in [("matched", matched), ("against", against), ("missing", missing)] {
-            if !words.is_empty() {
-                out.line(format_args!("{title}: {}", words[..words.len().min(8)].join(", ")))?;
-            }
+        let lists = evidence.iter().flat_map(|evidence| evidence.lists(8));
+        for (label, phrases) in lists.filter(|(_, phrases)| !phrases.is_empty()) {
+            out.line(format_args!("{label}: {phrases}"))?;
         }
-        if let Some(Ranked { holder, score }) = tester.lost_to_budget(prompt, outcome) {
-            let name = library.name_of(holder);
-            out.line(format_args!(
-                "budget: {name} would win at {}, but its description is dropped (see --no-budget)",
-                percent(score)
-            ))?;
-        }
-        if let Some(entry) = outcome.fires.first().and_then(|holder| holder.entry()) {
-            let loaded = Some((entry, call.map_or("", |call| call.arguments)));
-            let Context { before, after } = Context::of(
-                &library.with_body(entry),
-                ListingCost::of(library),
-                &prompt.text,
-                loaded,
-            );
-            out.line(format_args!("context: {} → {} tokens", thousands(before), thousands(after)))?;
+        caveats.iter().try_for_each(|caveat| out.line(format_args!("! {caveat}")))?;
+        if let loaded @ [first, ..] = &outcome.loaded()[..] {
+            let (listing, files) = (ListingCost::of(library), Tier3::of(library, *first));
+            out.line(ContextCost::of(library, listing, prompt, loaded, &files).summary(thousands))?;
         }
         Ok(())
     }
 }
 
-/// Why the best skill scores as it does.
-fn evidence(tester: &Tester, prompt: &Prompt, outcome: &Outcome) -> Option<Evidence> {
-    let best = outcome.ranking.first().filter(|_| !outcome.is_call())?;
-    let (candidate, explanation) = tester.explain(&prompt.text, best.holder)?;
-    Some(Evidence::of(&prompt.text, &candidate, &explanation))
-}
-
-fn note(library: &Library, holder: Holder) -> &'static str {
-    match holder.entry().map(|entry| library.entries[entry].status.label()) {
-        None => "bundled",
-        Some("listed") => "",
-        Some(status) => status,
+fn note(library: &Library, skill: ListedSkill) -> &'static str {
+    match (skill, library.status_of(skill)) {
+        (ListedSkill::Bundled(_), _) => "bundled",
+        (_, Status::Listed) => "",
+        (_, status) => status.label(),
     }
 }

@@ -1,6 +1,7 @@
 //! The command line. Each command prints what a view of the TUI shows, from the same library code.
 
 mod arguments;
+mod budget;
 mod cost;
 mod edit;
 mod history;
@@ -9,10 +10,12 @@ mod list;
 mod listing;
 mod live;
 mod matching;
+mod options;
 mod output;
 mod overlap;
 mod show;
 mod test;
+mod tokens;
 mod why;
 
 use std::io::{self, IsTerminal, Write};
@@ -23,18 +26,8 @@ use clap::{CommandFactory, Parser};
 
 use crate::config::Config;
 use crate::tui;
-use arguments::{Arguments, Command, Options};
-use output::Output;
-
-/// How a command that could run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Ending {
-    Fine,
-    /// A lint error, a failed test, a call that loads nothing.
-    Findings,
-    /// A signal ended the TUI, and this is the status that says so.
-    Signalled(u8),
-}
+use arguments::{Arguments, Command};
+use output::{Ending, Output};
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
@@ -54,11 +47,6 @@ pub fn main() -> ExitCode {
 
 fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
     let options = &arguments.options;
-    if let Some(name) =
-        options.model.as_ref().filter(|name| !crate::agent::claude::Model::is_known(name))
-    {
-        output::tell(format_args!("the model {name} is not known, so it counts as a current one"));
-    }
     let Some(command) = arguments.command else {
         if !io::stdout().is_terminal() || !io::stdin().is_terminal() {
             bail!("the TUI needs a terminal; try `skilltui list`");
@@ -66,6 +54,7 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
         let mut config = Config::load()?;
         config.mouse &= !arguments.no_mouse;
         let status = tui::run(tui::Launch {
+            agent: options.agent,
             source: options.source(&arguments.opened.paths),
             assumptions: options.assumptions(),
             demo: arguments.demo,
@@ -82,7 +71,7 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
         Command::Cost(command) => command.run(options, out),
         Command::Tokens(command) => command.run(options, out),
         Command::Listing => listing::listing(options, out),
-        Command::Budget(paths) => listing::budget(options, &paths.paths, out),
+        Command::Budget(paths) => budget::run(options, &paths.paths, out),
         Command::Expand { prompt } => listing::expand(options, &prompt, out),
         Command::Lint(command) => command.run(options, out),
         Command::Overlap(command) => command.run(options, out),

@@ -24,6 +24,16 @@ pub struct Output {
     pub is_closed: bool,
 }
 
+/// How a command that could run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Fine,
+    /// A lint error, a failed test, a call that loads nothing.
+    Findings,
+    /// A signal ended the TUI, and this is the status that says so.
+    Signalled(u8),
+}
+
 /// A message for the user, on standard error.
 pub fn tell(message: impl Display) {
     let message = message.to_string();

@@ -4,13 +4,12 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::arguments::Paths;
+use super::options::Options;
+use super::options::Paths;
 use super::output::row;
-use super::{Ending, Options, Output};
-use crate::analysis::tester::Tester;
+use super::output::{Ending, Output};
+use crate::analysis::tester::{self, Tester};
 use crate::base::text::{counted, percent};
-
-const SHADES: [&str; 5] = ["··", "░░", "▒▒", "▓▓", "██"];
 
 #[derive(Args)]
 pub struct Overlap {
@@ -23,15 +22,8 @@ pub struct Overlap {
 
 impl Overlap {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let library = options.heads(&self.opened.paths)?;
-        let mut groups = Tester::new(library.clone()).overlaps();
-        groups.retain(|group| {
-            group
-                .members
-                .iter()
-                .filter_map(|member| member.entry())
-                .any(|entry| library.is_asked(entry))
-        });
+        let library = options.library(&self.opened.paths)?;
+        let groups = Tester::new(library.clone()).overlaps();
         if options.json {
             let groups = groups.iter().take(self.top.unwrap_or(usize::MAX)).map(|group| {
                 let skills: Vec<_> = group.members.iter().map(|&member| library.name_of(member)).collect();
@@ -47,23 +39,16 @@ impl Overlap {
                 percent(group.strength),
                 group.shared.join(", ")
             ))?;
-            let rows = group.members.iter().zip(&group.matrix).enumerate().map(
-                |(own, (&member, overlaps))| {
-                    let shade = |(other, overlap): (usize, &f32)| match other == own {
-                        true => " \\",
-                        false => {
-                            SHADES[((overlap * SHADES.len() as f32) as usize).min(SHADES.len() - 1)]
-                        }
-                    };
-                    row![
-                        "",
-                        overlaps.iter().enumerate().map(shade).collect::<String>(),
-                        library.name_of(member)
-                    ]
-                },
-            );
+            let rows = group.members.iter().enumerate().map(|(row, &member)| {
+                let cells =
+                    group.heat_row(row).flat_map(|cell| [cell.map_or('·', |(_, shade)| shade); 2]);
+                row!["", cells.collect::<String>(), library.name_of(member)]
+            });
             out.table("lll", rows)?;
             out.line("")?;
+        }
+        if !groups.is_empty() {
+            out.line(tester::Overlap::LEGEND)?;
         }
         let more = if groups.len() > shown {
             format!("; these are the strongest {shown} (see --top)")

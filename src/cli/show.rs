@@ -7,8 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use serde_json::json;
 
+use super::options::Options;
 use super::output::tell;
-use super::{Ending, Options, Output};
+use super::output::{Ending, Output};
 use crate::base::secrets;
 use crate::base::text::{counted, printable, thousands};
 use crate::config::Config;
@@ -35,9 +36,9 @@ pub struct Show {
 impl Show {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
         let (library, entry) = options.skill(&self.skill)?;
-        let skill = &library.entries[entry].skill;
+        let skill = &library.entries[entry];
         let path = self.file.as_ref().map_or(skill.path.clone(), |file| skill.folder().join(file));
-        let unreadable = || format!("can't read {}", library.scan.environment.shorten(&path));
+        let unreadable = || format!("can't read {}", library.shorten(&path));
         let file =
             File::new(skill.folder(), &path, path.metadata().with_context(unreadable)?.len());
         let (name, bytes) = (&file.relative, thousands(file.bytes as usize));

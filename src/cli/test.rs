@@ -9,14 +9,15 @@ use clap::{Args, ValueEnum};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::arguments::Paths;
 use super::live::{self, LiveOptions};
+use super::options::Options;
+use super::options::Paths;
 use super::output::row;
-use super::{Ending, Options, Output};
-use crate::agent::claude::Library;
+use super::output::{Ending, Output};
 use crate::analysis::tester::results::{Tally, Test, TestResult};
 use crate::analysis::tester::{Tester, suite};
 use crate::base::text::{one_line, percent};
+use crate::library::{Library, SkillId};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -62,7 +63,7 @@ impl TestCommand {
         files.extend(self.file.clone());
         let (library, chosen) = match (&self.skill, files.first()) {
             (Some(skill), _) => {
-                let library = options.heads(&paths)?;
+                let library = options.library(&paths)?;
                 (library.clone(), vec![library.find(skill)?])
             }
             (None, Some(file)) if paths.is_empty() && options.path.is_empty() => {
@@ -76,9 +77,9 @@ impl TestCommand {
                     .skill(&folder.to_string_lossy())
                     .map(|(library, entry)| (library, vec![entry]))?
             }
-            (None, _) => {
-                options.heads(&paths).map(|library| (library.clone(), library.asked().collect()))?
-            }
+            (None, _) => options
+                .library(&paths)
+                .map(|library| (library.clone(), library.asked().collect()))?,
         };
         ensure!(
             files.is_empty() || chosen.len() == 1,
@@ -137,10 +138,10 @@ impl TestCommand {
 }
 
 /// The tests, and why any could not be read.
-fn gather(library: &Library, entries: &[usize], files: &[PathBuf]) -> (Vec<Test>, Vec<String>) {
-    let read = |&entry: &usize| -> Result<Vec<Test>> {
+fn gather(library: &Library, entries: &[SkillId], files: &[PathBuf]) -> (Vec<Test>, Vec<String>) {
+    let read = |&entry: &SkillId| -> Result<Vec<Test>> {
         let found = &library.entries[entry];
-        let is_second_copy = matches!(found.status, crate::agent::claude::Status::Duplicate { .. });
+        let is_second_copy = matches!(found.status, crate::agent::Status::Duplicate { .. });
         let cases = match files {
             [] if is_second_copy => Vec::new(),
             [] => suite::cases(found)?,

@@ -1,12 +1,13 @@
-//! `why`: the chain from a skill on disk to Claude choosing it.
+//! `why`: the chain from a skill on disk to the model choosing it.
 
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
+use super::options::Options;
 use super::output::row;
-use super::{Ending, Options, Output};
-use crate::analysis::tester::why::State;
+use super::output::{Ending, Output};
+
 use crate::analysis::tester::{Prompt, Tester};
 
 #[derive(Args)]
@@ -21,28 +22,20 @@ impl Why {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
         let (library, entry) = options.skill(&self.skill)?;
         let prompt = (!self.prompt.is_empty()).then(|| Prompt::new(&self.prompt.join(" ")));
-        let chain = Tester::new(library.clone()).why(entry, prompt.as_ref());
-        let (name, broken) =
-            (&library.entries[entry].name, chain.iter().find(|link| link.state == State::Broken));
+        let report = Tester::new(library.clone()).why(entry, prompt.as_ref());
         if options.json {
-            out.json(
-                &json!({"skill": name, "broken": broken.map(|link| link.link), "chain": chain}),
-            )?;
+            let (name, broken) =
+                (&library.entries[entry].name, report.first_broken().map(|it| it.stage));
+            out.json(&json!({"skill": name, "broken": broken, "chain": report.chain, "caveats": report.caveats}))?;
             return Ok(Ending::Fine);
         }
-        let rows = chain.iter().map(|link| {
-            let mark = match link.state {
-                State::Holds => "✓",
-                State::Broken => "✗",
-                State::NotReached => "·",
-            };
-            row![mark, link.link, link.detail]
-        });
+        let rows = report
+            .chain
+            .iter()
+            .map(|link| row![link.state.sign(), link.stage.label(), link.detail]);
         out.table("lll", rows)?;
-        match broken.and_then(|link| link.mend.as_ref()) {
-            Some(mend) => out.line(format_args!("\nTo mend {name}: {mend}."))?,
-            None => out.line(format_args!("\nNothing stands in the way of {name}."))?,
-        }
+        report.caveats.iter().try_for_each(|caveat| out.line(format_args!("! {caveat}")))?;
+        out.line(format_args!("\n{}", report.conclusion))?;
         Ok(Ending::Fine)
     }
 }

@@ -3,14 +3,14 @@
 use anyhow::{Context, Result};
 
 use super::Plan;
-use crate::agent::claude::Found;
+use crate::agent::Found;
 use crate::analysis::tester::suite::{self, Case};
 
 impl Plan {
     /// Adds `case`, or turns the verdict of the case that already has its query.
     pub fn add_case(mut self, skill: &Found, case: &Case) -> Result<Self> {
         let path = suite::file_for(skill, case)?;
-        self.admit_inside(skill.skill.folder(), &path)?;
+        self.admit_inside(skill.folder(), &path)?;
         self.admit_edit(skill);
         let (before, file) = (self.read(&path)?, self.shorten(&path));
         let text = before.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or("[]\n");

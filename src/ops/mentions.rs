@@ -14,7 +14,7 @@ const MOST_NAMED: usize = 10;
 impl Plan {
     pub(super) fn warn_of_mentions(&mut self, renaming: &Renaming) {
         let Renaming { skill, old, .. } = renaming;
-        let mut places: Vec<_> = (self.texts_near(skill.skill.folder()).iter())
+        let mut places: Vec<_> = (self.texts_near(skill.folder()).iter())
             .filter_map(|path| {
                 let text = self.read(path).ok()??;
                 let line = line_number(&text, first_mention(&text, renaming)?);
@@ -28,7 +28,7 @@ impl Plan {
         if !places.is_empty() {
             self.warn(format!("{old} is still named in {}; edit that by hand", places.join(", ")));
         }
-        for link in self.links_to(skill.skill.folder()) {
+        for link in self.links_to(skill.folder()) {
             self.warn(format!("the link {} will lead nowhere; make it anew", self.shorten(&link)));
         }
         let state = read_json::<serde_json::Value>(&self.environment().state_file());
@@ -44,12 +44,12 @@ impl Plan {
         let environment = self.environment();
         let own = Inventory::of(folder).files.into_iter();
         let own = own.filter(|file| !matches!(file.kind, Kind::Binary(_))).map(|file| file.path);
-        let skills = self.library.entries.iter().map(|entry| entry.skill.path.clone());
+        let skills = self.library.entries.iter().map(|entry| entry.path.clone());
         let project = environment.repository.as_ref().unwrap_or(&environment.cwd);
         let instructions =
             ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md", "README.md"]
                 .map(|name| project.join(name));
-        let settings = Settings::paths(environment).into_iter().map(|(_, path)| path);
+        let settings = Settings::paths(&environment).into_iter().map(|(_, path)| path);
         let all = own.chain(skills).chain(instructions).chain(settings);
         let mut seen = std::collections::HashSet::new();
         all.chain([environment.config.join("CLAUDE.md")])

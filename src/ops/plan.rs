@@ -7,8 +7,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::edit::{Edit, Stale, perform_all};
-use crate::agent::claude::{Environment, Library};
+use crate::agent::claude::ClaudeEnvironment;
 use crate::base::disk::{read_text, real};
+use crate::library::Library;
 
 /// Each operation adds its edits to the plan, and sees the texts that earlier ones leave.
 /// Planning reads the disk; only [`Plan::apply`] writes to it.
@@ -75,12 +76,13 @@ impl Plan {
         Ok(Undo { edits, summary: self.summary() })
     }
 
-    pub(super) fn environment(&self) -> &Environment {
-        &self.library.scan.environment
+    /// Claude Code's files may name a skill whichever agent the library is for.
+    pub(super) fn environment(&self) -> ClaudeEnvironment {
+        ClaudeEnvironment::new(&self.library.scan.environment)
     }
 
     pub(super) fn shorten(&self, path: &Path) -> String {
-        self.environment().shorten(path)
+        self.library.shorten(path)
     }
 
     pub(super) fn summarize(&mut self, deed: String) {

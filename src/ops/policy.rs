@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::Plan;
-use crate::agent::claude::{Found, Library, Scope};
+use crate::agent::{Found, Scope};
 use crate::base::disk::real;
+use crate::library::Library;
 
 /// Why no fix is made to this skill, if none is.
 pub fn off_limits(library: &Library, skill: &Found) -> Option<&'static str> {
@@ -21,13 +22,15 @@ pub fn off_limits(library: &Library, skill: &Found) -> Option<&'static str> {
         given.ancestors().nth(levels).is_some_and(is_below)
     };
     let paths = &library.scan.source.paths;
-    if skill.is_synced() {
+    let claude = library.claude("its folders").ok();
+    let claude = claude.as_ref().map(|session| &session.setup.environment);
+    if skill.is_synced {
         Some("it is synced from claude.ai, so edits are lost at the next sync")
     } else if skill.plugin().is_some_and(|plugin| plugin.is_cached)
-        || is_below(&environment.plugins().join("cache"))
+        || claude.is_some_and(|it| is_below(&it.plugins().join("cache")))
     {
         Some("it is a plugin's cached copy, so edits are lost when the plugin updates")
-    } else if skill.scope == Scope::Managed || is_below(&environment.managed) {
+    } else if skill.scope == Scope::Managed || claude.is_some_and(|it| is_below(&it.managed)) {
         Some("it is managed by your organisation, which may replace it")
     } else if !paths.is_empty() && !paths.iter().any(is_given) {
         Some(match skill.scope {
@@ -45,17 +48,17 @@ impl Plan {
     /// Admits an edit that the user spelled out.
     pub(super) fn admit_edit(&mut self, skill: &Found) {
         if let Some(cause) = off_limits(&self.library, skill) {
-            self.warn(format!("{}: {cause}", self.shorten(&skill.skill.path)));
+            self.warn(format!("{}: {cause}", self.shorten(&skill.path)));
         }
-        self.warn_of_link(&skill.skill.path);
+        self.warn_of_link(&skill.path);
     }
 
     /// Admits an edit that skilltui worked out.
     pub(super) fn admit_fix(&mut self, skill: &Found) -> Result<()> {
         if let Some(cause) = off_limits(&self.library, skill) {
-            bail!("left alone {}: {cause}", self.shorten(&skill.skill.path));
+            bail!("left alone {}: {cause}", self.shorten(&skill.path));
         }
-        self.warn_of_link(&skill.skill.path);
+        self.warn_of_link(&skill.path);
         Ok(())
     }
 

@@ -9,7 +9,8 @@ use super::Plan;
 use super::renaming::{
     Renaming, renamed_in_manifest, renamed_in_settings, renamed_in_subagent, renamed_in_tests,
 };
-use crate::agent::claude::{Found, Layer, Settings};
+use crate::agent::Found;
+use crate::agent::claude::{Layer, Settings};
 use crate::analysis::tester::suite;
 use crate::base::disk::real;
 use crate::base::limits::FOLDER_DEPTH;
@@ -50,7 +51,7 @@ impl Plan {
     /// Whether the skill is installed for every project or for this one. Otherwise its name in the
     /// settings is another skill's.
     fn installed_layer(&self, skill: &Found) -> Option<Layer> {
-        let (environment, holder) = (self.environment(), real(skill.skill.folder().parent()?));
+        let (environment, holder) = (self.environment(), real(skill.folder().parent()?));
         let is_in = |claude: &Path| holder.starts_with(real(claude));
         let project = environment.repository.as_ref().unwrap_or(&environment.cwd);
         if is_in(&environment.config) || holder == real(&environment.config.join("skills")) {
@@ -65,14 +66,14 @@ impl Plan {
     fn has_namesake(&self, skill: &Found) -> bool {
         let mut others = self.library.entries.iter().filter(|it| it.real_path != skill.real_path);
         others.any(|other| other.name == skill.name && other.obstacle.is_none())
-            || self.library.scan.bundled.iter().any(|bundled| bundled.name == skill.name)
+            || self.library.bundled.iter().any(|bundled| bundled.name == skill.name)
     }
 
     fn follow_settings(&mut self, renaming: &Renaming) {
         let Some(installed) = self.installed_layer(renaming.skill) else { return };
         let Renaming { old, new, .. } = renaming;
         let has_namesake = self.has_namesake(renaming.skill);
-        for (layer, path) in Settings::paths(self.environment()) {
+        for (layer, path) in Settings::paths(&self.environment()) {
             // The user's file also speaks of other projects' skills by this name.
             let keeps_old = has_namesake || (layer == Layer::User && installed != Layer::User);
             let owner = match layer {
@@ -90,7 +91,7 @@ impl Plan {
                 Ok(after)
             });
         }
-        let settings = &self.library.scan.settings;
+        let settings = Settings::load(&self.environment(), &mut Vec::new());
         if let (None, Some((switch, _, file))) = (settings.switch(old), settings.switch(new)) {
             let (file, switch) = (self.shorten(file), switch.label());
             self.warn(format!("skillOverrides in {file} already sets {new} to \"{switch}\""));
@@ -98,7 +99,7 @@ impl Plan {
     }
 
     fn follow_manifests(&mut self, renaming: &Renaming) {
-        for root in renaming.skill.skill.folder().ancestors().skip(1) {
+        for root in renaming.skill.folder().ancestors().skip(1) {
             for name in ["plugin.json", "marketplace.json"] {
                 let path = root.join(".claude-plugin").join(name);
                 self.follow_in((root, &path), &renaming.old_folder, |text| {
@@ -116,7 +117,7 @@ impl Plan {
                 && other.scope == renaming.skill.scope
         });
         for skill in [renaming.skill].into_iter().chain(others) {
-            let (folder, is_own) = (skill.skill.folder(), std::ptr::eq(skill, renaming.skill));
+            let (folder, is_own) = (skill.folder(), std::ptr::eq(skill, renaming.skill));
             let mut files = suite::files(skill);
             files.extend(skill.owns_folder().then(|| folder.join("evals/evals.json")));
             for path in files {

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::Plan;
 use super::renaming::Renaming;
-use crate::agent::claude::Found;
+use crate::agent::Found;
 use crate::base::disk::real;
 use crate::skill::{FILE_NAME, create};
 
@@ -12,7 +12,7 @@ impl Plan {
     /// Renames the folder, or the link that stands for it, and takes along what names the skill.
     /// What it can't follow is among the warnings. The `name` field is [`Plan::set`]'s to change.
     pub fn rename(mut self, skill: &Found, name: &str) -> Result<Self> {
-        let (path, from) = (&skill.skill.path, skill.skill.folder());
+        let (path, from) = (&skill.path, skill.folder());
         ensure!(
             skill.owns_folder() && skill.is_surely_skill(),
             "{} has no skill's folder of its own, so nothing was renamed",

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::agent::claude::{Found, overrides};
+use crate::agent::Found;
+use crate::agent::claude::overrides;
 use crate::base::disk::real;
 use crate::base::json::{self, JsonString};
 use crate::base::text::{spliced, spliced_all};
@@ -27,7 +28,7 @@ pub(super) struct Renaming<'a> {
 
 impl<'a> Renaming<'a> {
     pub fn new(skill: &'a Found, new_folder: &'a str) -> Self {
-        let old_folder = skill.skill.folder().file_name().unwrap_or_default().to_string_lossy();
+        let old_folder = skill.folder().file_name().unwrap_or_default().to_string_lossy();
         let prefix = skill.name.rfind(':').map_or("", |colon| &skill.name[..=colon]);
         let new = [prefix, new_folder].concat();
         Self { skill, old_folder: old_folder.into(), new_folder, old: &skill.name, new }
@@ -43,7 +44,7 @@ impl<'a> Renaming<'a> {
     /// A manifest's `path` from `root` with the new folder, if it leads through the old one.
     fn rerouted(&self, root: &Path, path: &str) -> Option<String> {
         let mut parts: Vec<_> = path.split('/').collect();
-        let folder = real(self.skill.skill.folder());
+        let folder = real(self.skill.folder());
         let is_folder = |&at: &usize| {
             parts[at] == self.old_folder && real(&root.join(parts[..=at].join("/"))) == folder
         };

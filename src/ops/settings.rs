@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::Plan;
-use crate::agent::claude::Switch;
+use crate::agent::Switch;
 use crate::agent::claude::overrides::{self, Target};
 use crate::base::disk::read_text;
 use crate::base::json;
@@ -17,7 +17,7 @@ const GIT_PATTERN: &str = "**/.claude/settings.local.json";
 impl Plan {
     /// Gives each named skill its value in `skillOverrides`.
     pub fn switch(mut self, switches: &[(&str, Switch)], target: Target) -> Result<Self> {
-        let library = self.library.clone();
+        let library = self.library.claude(overrides::FEATURE)?;
         let names: HashSet<_> = switches.iter().map(|(name, _)| *name).collect();
         let mut entries = library.entries.iter();
         if let Some(entry) = entries.find(|it| it.plugin().is_some() && names.contains(&*it.name)) {
@@ -41,7 +41,7 @@ impl Plan {
         self.summarize(format!("{subject}: {state} in {}", self.shorten(&path)));
         let overridden: Vec<_> = (switches.iter())
             .filter_map(|&(name, switch)| {
-                let (other, layer, file) = library.scan.settings.switch(name)?;
+                let (other, layer, file) = library.setup.settings.switch(name)?;
                 (layer > target.layer() && other != switch).then_some((name, other.label(), file))
             })
             .collect();
@@ -63,7 +63,7 @@ impl Plan {
         target: Target,
         edit: impl FnOnce(&str) -> Result<String>,
     ) -> Result<PathBuf> {
-        let path = target.file(self.environment())?;
+        let path = target.file(&self.environment())?;
         let before = self.read(&path)?;
         let text = before.as_deref().filter(|text| !text.trim().is_empty()).unwrap_or("{}\n");
         let after =

@@ -5,16 +5,17 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Plan;
-use crate::agent::claude::{Found, Kind};
+use crate::agent::edit;
+use crate::agent::{Found, Kind};
 use crate::analysis::lint::{self, Action, Fix};
 use crate::base::limits::SKILL_FILE_BYTES;
 use crate::skill::written::{Typed, Written};
-use crate::skill::{FILE_NAME, create, edit, keys};
+use crate::skill::{FILE_NAME, create, keys};
 
 impl Plan {
     /// Sets a field in the file as it is now, or with `None` removes it. `a.b` is a key in a map.
     pub fn set(mut self, skill: &Found, key: &str, value: Option<&Typed>) -> Result<Self> {
-        let path = &skill.skill.path;
+        let path = &skill.path;
         let before = self.read(path)?.with_context(|| format!("{} is gone", path.display()))?;
         self.ensure_frontmatter_is_found(skill, &before)?;
         let after = match value {
@@ -33,8 +34,8 @@ impl Plan {
 
     /// Saves a draft that was made from `base`, provided that the file still holds that text.
     pub fn save(mut self, base: &Found, draft: String) -> Result<Self> {
-        let (path, before) = (&base.skill.path, &base.skill.text);
-        base.skill.ensure_editable()?;
+        let (path, before) = (&base.path, &base.skill().text);
+        base.skill().ensure_editable()?;
         let is_stacked = draft.ends_with(before.trim_start_matches('\u{feff}'))
             && Written::find(&draft).is_some_and(|written| written.is_closed);
         if is_stacked && draft != *before {
@@ -60,7 +61,7 @@ impl Plan {
             self.warn_of_namesakes(name);
         }
         let path = folder.join(FILE_NAME);
-        self.write(&path, None, create::template(name, description)?)?;
+        self.write(&path, None, template(name, description)?)?;
         self.summarize(format!("Created {name} in {}", self.shorten(skills_folder)));
         self.skill_path = Some(path);
         Ok(self)
@@ -75,7 +76,7 @@ impl Plan {
             }
             Action::Move { from, to } => {
                 self.relocate(from, to)?;
-                let is_file = *from == skill.skill.path;
+                let is_file = *from == skill.path;
                 self.skill_path = Some(if is_file { to.clone() } else { to.join(FILE_NAME) });
             }
         }
@@ -86,7 +87,7 @@ impl Plan {
     pub(super) fn warn_of_namesakes(&mut self, name: &str) {
         let mut entries = self.library.entries.iter();
         if let Some(other) = entries.find(|it| it.name == name && it.status.is_loaded()) {
-            let other = self.shorten(&other.skill.path);
+            let other = self.shorten(&other.path);
             self.warn(format!("{other} is called {name} too, and only one of the two will load"));
         }
     }
@@ -99,19 +100,29 @@ impl Plan {
 
     /// A field that is set above a misplaced frontmatter would stack a second one on it.
     fn ensure_frontmatter_is_found(&self, skill: &Found, text: &str) -> Result<()> {
-        let path = self.shorten(&skill.skill.path);
+        let path = self.shorten(&skill.path);
         ensure!(skill.kind != Kind::Workflow, "{path} is a script; edit the `meta` in it by hand");
-        let Some(fault) = lint::lost_frontmatter(&self.library, &skill.with_text(text.into()))
+        let Some(fault) =
+            lint::lost_frontmatter(&self.library, &self.library.draft_of(skill, text.into()))
         else {
             return Ok(());
         };
         let how = if fault.fix.is_some() { ", which lint can do" } else { "" };
         bail!(
             "{} was left alone: on line {}, {}. First {}{how}",
-            self.shorten(&skill.skill.path),
+            self.shorten(&skill.path),
             fault.line,
             fault.message,
-            fault.mend
+            fault.remedy
         )
     }
+}
+
+/// The text of a minimal valid skill.
+fn template(name: &str, description: Option<&str>) -> Result<String> {
+    let topic = name.replace('-', " ");
+    let draft = format!("Handles {topic} tasks. Use when the user asks about {topic}.");
+    let text = format!("# {name}\n\nWrite the steps that the agent should follow.\n");
+    let text = edit::set(&text, "name", &Typed::Text(name.into()))?;
+    edit::set(&text, "description", &Typed::Text(description.unwrap_or(&draft).into()))
 }

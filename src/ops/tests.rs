@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use super::*;
 use crate::agent::claude::overrides::Target;
-use crate::agent::claude::{Assumptions, Environment, Library, Source, Switch};
+use crate::agent::{Assumptions, Environment, Source, Switch};
 use crate::analysis::lint::{self, Safety};
 use crate::analysis::tester::suite::Case;
+use crate::library::Library;
 use crate::skill::written::Typed;
 
 const FILE: &str = "home/.claude/skills/a/SKILL.md";
@@ -38,7 +39,15 @@ impl Disk {
 
     fn library(&self) -> Arc<Library> {
         let environment = Environment::sandboxed(self.0.path());
-        Arc::new(Library::load(environment, Source::default(), Assumptions::default()).unwrap())
+        Arc::new(
+            Library::load(
+                crate::agent::DEFAULT_AGENT,
+                environment,
+                Source::default(),
+                Assumptions::default(),
+            )
+            .unwrap(),
+        )
     }
 
     /// Every file with its text, and every folder.

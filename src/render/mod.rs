@@ -2,10 +2,12 @@
 
 mod ansi;
 mod code;
+mod document;
 mod emphasis;
 mod inline;
 mod markdown;
 mod page;
+mod renderer;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -13,6 +15,8 @@ mod theme;
 mod wrap;
 
 pub use ansi::{to_ansi, to_plain};
-pub use page::{Colour, Format, Link, Page, Renderer};
+pub use document::Format;
+pub use page::{Link, Page};
+pub use renderer::{Colour, Renderer};
 pub use theme::{BUILT_IN_THEMES, Theme};
 pub use wrap::{Break, cut, mark, rows, width, wrap};

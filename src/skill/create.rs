@@ -2,9 +2,6 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::edit;
-use super::written::Typed;
-
 pub(super) const LONGEST_NAME: usize = 64;
 
 /// How `name` breaks the open specification, if it does.
@@ -32,13 +29,4 @@ pub fn check_folder_name(name: &str) -> Result<()> {
     }
     ensure!(name != "synced", "Claude Code keeps the folder name `synced` for itself");
     Ok(())
-}
-
-/// The text of a minimal valid skill.
-pub fn template(name: &str, description: Option<&str>) -> Result<String> {
-    let topic = name.replace('-', " ");
-    let draft = format!("Handles {topic} tasks. Use when the user asks about {topic}.");
-    let text = format!("# {name}\n\nWrite the steps that Claude should follow.\n");
-    let text = edit::set(&text, "name", &Typed::Text(name.into()))?;
-    edit::set(&text, "description", &Typed::Text(description.unwrap_or(&draft).into()))
 }

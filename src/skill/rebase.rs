@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::edit;
+use super::splice;
 use super::written::{Written, fields_in};
 use crate::base::text::{lines_at, next_line, one_line};
 
@@ -46,12 +46,12 @@ impl Rebased {
     /// `newer` with what `draft` changed in `base`, comments included.
     pub fn of(base: &str, draft: &str, newer: &str) -> Self {
         let (versions, mut clashes) = ([base, draft, newer], Vec::new());
-        let heads = versions.map(|text| edit::head(text) + "\n");
+        let heads = versions.map(|text| splice::head(text) + "\n");
         let head = merge_heads(heads.each_ref().map(|head| &**head), &mut clashes);
-        let bodies = versions.map(|text| &text[edit::head_range(text).end..]);
+        let bodies = versions.map(|text| &text[splice::head_range(text).end..]);
         let body = pick("the body", bodies, &mut clashes);
         let joined = [&newer[..newer.len() - bodies[2].len()], body].concat();
-        Self { text: edit::with_head(&joined, head.strip_suffix('\n').unwrap_or(&head)), clashes }
+        Self { text: splice::with_head(&joined, head.strip_suffix('\n').unwrap_or(&head)), clashes }
     }
 }
 

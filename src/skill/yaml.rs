@@ -18,7 +18,7 @@ const BOM_STAND_IN: &str = "\u{fdd0}";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct YamlError {
-    /// From 1. In a [`super::Frontmatter`], a line of the file.
+    /// From 1. In a frontmatter, a line of the file.
     pub line: usize,
     /// From 1, in characters.
     pub column: usize,

@@ -5,14 +5,13 @@ use std::ops::Deref;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::agent::claude::{Library, Remedy};
-use crate::analysis::cost::{ListingCost, Tier3};
+use crate::agent::Entry;
+use crate::analysis::budget::BudgetReport;
+use crate::analysis::cost::{ContextCost, ListingCost, Tier3};
 use crate::analysis::history::{Drift, History, Replay, SkillHistory};
 use crate::analysis::lint::{self, Capability, Diagnostic};
 use crate::analysis::tester::{Overlap, Tester};
-
-/// A skill's position in the library. It holds for one revision.
-pub type SkillId = usize;
+use crate::library::{Library, SkillId};
 
 /// A finding without its fix, which is large, and is worked out afresh when it is asked for.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,8 +66,8 @@ pub struct Analysis {
     /// By skill.
     pub facts: Arc<Vec<SkillFacts>>,
     pub listing_cost: Option<ListingCost>,
-    /// Computed by the first page that shows them.
-    pub remedies: Arc<OnceLock<Vec<Remedy>>>,
+    /// Computed by the first page that shows it.
+    pub budget: Arc<OnceLock<BudgetReport>>,
     pub lint_options: Arc<lint::Options>,
     /// The problems that belong to no one skill.
     pub shared_problems: Arc<[Problem]>,
@@ -76,6 +75,11 @@ pub struct Analysis {
     pub history: Option<Arc<History>>,
     pub replay: Option<Arc<(Replay, Option<Drift>)>>,
     bundles: Arc<Mutex<HashMap<SkillId, Arc<BundleCache>>>>,
+}
+
+/// What stays the same for a skill from one library to the next. Its name may be the agent's own.
+fn key(entry: &Entry) -> (&Path, Option<&str>) {
+    (&entry.path, entry.plugin().map(|plugin| &*plugin.id))
 }
 
 impl Analysis {
@@ -87,7 +91,7 @@ impl Analysis {
             bundle_revision: 0,
             facts: Arc::new(vec![SkillFacts::default(); library.entries.len()]),
             listing_cost: None,
-            remedies: Arc::default(),
+            budget: Arc::default(),
             lint_options: Arc::default(),
             shared_problems: Arc::default(),
             overlaps: None,
@@ -101,22 +105,40 @@ impl Analysis {
     /// Takes the library of `next`, and returns each old skill's new id. The old facts stand
     /// until the workers replace them, so that nothing flickers or moves.
     pub fn advance(&mut self, next: Self) -> Vec<Option<SkillId>> {
-        let keys = next.library.entries.iter().map(|entry| (&entry.skill.path, &entry.name));
-        let ids: HashMap<_, SkillId> = keys.zip(0..).collect();
+        let ids: HashMap<_, _> = next.library.skills().map(|(id, it)| (key(it), id)).collect();
         let old = self.library.entries.iter();
-        let moved: Vec<_> = old.map(|it| ids.get(&(&it.skill.path, &it.name)).copied()).collect();
+        let moved: Vec<_> = old.map(|it| ids.get(&key(it)).copied()).collect();
         let mut facts = vec![SkillFacts::default(); next.library.entries.len()];
-        for (new, known) in moved.iter().zip(self.facts.iter()) {
-            new.iter().for_each(|&new| facts[new] = known.clone());
+        if next.library.scan.agent == self.library.scan.agent {
+            for (new, known) in moved.iter().zip(self.facts.iter()) {
+                new.iter().for_each(|&new| facts[new] = known.clone());
+            }
+        } else {
+            // No figure of one agent's may stand under another's name, even for a moment.
+            (self.listing_cost, self.shared_problems, self.history, self.replay) =
+                Default::default();
         }
         (self.library, self.tester, self.facts) = (next.library, next.tester, Arc::new(facts));
-        (self.overlaps, self.remedies, self.bundles) = Default::default();
+        (self.overlaps, self.budget, self.bundles) = Default::default();
         self.revision += 1;
         moved
     }
 
     pub fn find(&self, path: &Path) -> Option<SkillId> {
-        self.library.entries.iter().position(|it| it.skill.path.as_os_str() == path.as_os_str())
+        self.library
+            .skills()
+            .find(|(_, it)| it.path.as_os_str() == path.as_os_str())
+            .map(|(id, _)| id)
+    }
+
+    pub fn listing_cost(&self) -> ListingCost {
+        self.listing_cost.unwrap_or_else(|| ListingCost::of(&self.library))
+    }
+
+    /// For workers only: the context before and after these skills load on the prompt.
+    pub fn context_cost(&self, prompt: &str, skills: &[SkillId]) -> Option<ContextCost> {
+        let files = self.files(*skills.first()?);
+        Some(ContextCost::of(&self.library, self.listing_cost(), prompt, skills, &files))
     }
 
     pub fn problems_of(&self, skill: SkillId) -> &[Problem] {
@@ -129,6 +151,7 @@ impl Analysis {
 
     pub fn invalidate_bundle(&mut self, skill: SkillId) {
         self.bundles.lock().unwrap_or_else(PoisonError::into_inner).remove(&skill);
+        self.library.entries[skill].forget_bundle();
         self.bundle_revision += 1;
     }
 
@@ -144,12 +167,12 @@ impl Analysis {
 
     /// For workers only: the first call reads the disk.
     pub fn capabilities(&self, skill: SkillId) -> Arc<[Capability]> {
-        let read = || lint::capabilities(&self.library.with_body(skill), skill).into();
+        let read = || lint::capabilities(&self.library, skill).into();
         self.bundle(skill).capabilities.get_or_init(read).clone()
     }
 
     pub fn shorten(&self, path: &Path) -> String {
-        self.library.scan.environment.shorten(path)
+        self.library.shorten(path)
     }
 
     /// `text` with the home folder in its paths as `~`.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::dialog::Dialog;
 use super::drafts::StoredDraft;
 use super::writes::{PlannedWrite, Write};
+use crate::agent::Found;
 use crate::agent::claude::live::Batch;
-use crate::agent::claude::{Found, Library};
+use crate::library::Library;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -34,6 +35,7 @@ pub enum Command {
         text: String,
     },
     SetModel(Option<String>),
+    NextAgent,
     ToggleBudget,
     StartLiveRun {
         batch: Box<Batch>,

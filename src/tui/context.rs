@@ -2,10 +2,11 @@
 
 use ratatui::layout::Rect;
 
-use super::analysis::{Analysis, SkillId};
+use super::analysis::Analysis;
 use super::cover::Cover;
 use super::views::View;
-use crate::agent::claude::{Entry, Library};
+use crate::agent::Entry;
+use crate::library::{Library, SkillId};
 use crate::render::Theme;
 
 /// Where the keys go, unless a dialog is open. While editing, `List` is the editor's form.
@@ -38,7 +39,7 @@ impl<'a> AppContext<'a> {
     }
 
     pub fn entry(&self) -> Option<&'a Entry> {
-        self.library().entries.get(self.selected?)
+        self.library().get(self.selected?)
     }
 
     pub fn has_focus(&self, focus: Focus) -> bool {

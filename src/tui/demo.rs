@@ -5,8 +5,8 @@ use std::fs;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::agent::claude::{Assumptions, Environment, Library, Source};
-use crate::skill::Extent;
+use crate::agent::{Agent, Assumptions, Environment, Source};
+use crate::library::Library;
 
 macro_rules! examples {
     ($($path:literal)*) => { &[$(($path, include_str!(concat!("../../assets/examples/", $path)))),*] };
@@ -46,17 +46,28 @@ impl Demo {
         let folder = folder.context("can't make a scratch folder for the examples")?;
         let environment = Environment::sandboxed(folder.path());
         fs::create_dir_all(&environment.cwd)?;
+        let skills = environment.home.join(".claude/skills");
         for (path, text) in EXAMPLES {
-            let path = environment.config.join("skills").join(path);
+            let path = skills.join(path);
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
             fs::write(path, text)?;
+        }
+        // The other agents find the same files through a link, as with most installers.
+        #[cfg(unix)]
+        {
+            fs::create_dir(environment.home.join(".agents"))?;
+            std::os::unix::fs::symlink(&skills, environment.home.join(".agents/skills"))?;
         }
         Ok(Self { folder })
     }
 
-    pub fn library(&self, assumptions: Assumptions) -> Result<Library> {
-        let source = Source { extent: Extent::Head, ..Source::default() };
-        Library::load(Environment::sandboxed(self.folder.path()), source, assumptions)
+    pub fn library(&self, agent: &'static dyn Agent, assumptions: Assumptions) -> Result<Library> {
+        Library::load(
+            agent,
+            Environment::sandboxed(self.folder.path()),
+            Source::default(),
+            assumptions,
+        )
     }
 }
 

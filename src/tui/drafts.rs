@@ -9,9 +9,10 @@ use anyhow::Result;
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use crate::agent::claude::Found;
+use crate::agent::Found;
+use crate::agent::edit;
 use crate::base::disk;
-use crate::skill::edit;
+use crate::skill::splice;
 use crate::skill::written::Typed;
 
 /// The text that the editor was filled from, and what it holds now.
@@ -26,7 +27,7 @@ impl Draft {
     pub fn text(&self) -> Result<String> {
         match self {
             Self::Form(start, fields) => edit::apply(start, fields),
-            Self::Yaml(start, head) => Ok(edit::with_head(start, head)),
+            Self::Yaml(start, head) => Ok(splice::with_head(start, head)),
         }
     }
 
@@ -86,10 +87,10 @@ pub fn store(file: &Path, base: &Found, draft: &Draft) -> io::Result<File> {
         Draft::Form(start, fields) => (start, None, fields.iter().map(field).collect()),
         Draft::Yaml(start, head) => (start, Some(head.clone()), Vec::new()),
     };
-    let skill = base.skill.path.to_string_lossy().into_owned().into();
+    let skill = base.path.to_string_lossy().into_owned().into();
     let record = DraftRecord {
         skill,
-        base: base.skill.text.clone(),
+        base: base.skill().text.clone(),
         start: start.to_string(),
         yaml,
         fields,

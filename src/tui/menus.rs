@@ -13,9 +13,10 @@ use super::preview::PreviewPane;
 use super::widgets::{LEGEND, compact};
 use super::writes::{PlannedWrite, Write};
 use crate::agent::claude::overrides::Target;
-use crate::agent::claude::{Library, release};
+
 use crate::base::secrets;
 use crate::base::text::counted;
+use crate::library::Library;
 use crate::render::{cut, to_plain};
 
 /// The keys of `contexts` come first.
@@ -30,16 +31,17 @@ pub fn help(contexts: &[Context]) -> Dialog<Command> {
 }
 
 pub fn model(library: &Library) -> Dialog<Command> {
-    let model = |name: Option<&str>| library.scan.settings.model(&library.scan.environment, name);
-    let own = model(None).id;
-    let others = release::MODELS.iter().copied().filter(|name| *name != own);
+    let (own, profile) = (library.model_named(None).id, library.profile());
+    let others = profile.models.iter().copied().filter(|name| *name != own);
     let mut dialog = Dialog::new("Count for which model?").typing(Typing::Filters);
     for name in [&*own].into_iter().chain(others) {
         if name == library.model.id {
             dialog.selected = dialog.choices.len();
         }
-        let whose = if name == own { " · Claude Code's" } else { "" };
-        let note = format!("{} window{whose}", compact(model(Some(name)).window));
+        let window =
+            library.model_named(Some(name)).window.map(|it| format!("{} window", compact(it)));
+        let whose = (name == own).then(|| format!("{}'s", profile.name));
+        let note = window.into_iter().chain(whose).collect::<Vec<_>>().join(" · ");
         dialog = dialog.choice(None, name, note, Command::SetModel(Some(name.into())));
     }
     dialog.choice(None, "", "another model", Command::SetModel(None))
@@ -59,7 +61,7 @@ pub fn copy(cx: AppContext, preview: &PreviewPane) -> Option<Dialog<Command>> {
     let parts = [
         ('y', "name", entry.name.clone()),
         ('p', "path", path.to_string_lossy().into_owned()),
-        ('d', "description", entry.summary.clone()),
+        ('d', "description", entry.reading.description.clone()),
         ('t', whole, text),
     ];
     Some(parts.into_iter().fold(Dialog::new("Copy"), |dialog, (key, what, text)| {
@@ -70,15 +72,11 @@ pub fn copy(cx: AppContext, preview: &PreviewPane) -> Option<Dialog<Command>> {
 pub fn new_skill(cx: AppContext) -> Dialog<Command> {
     let scan = &cx.library().scan;
     let environment = &scan.environment;
-    let project = environment.repository.as_ref().unwrap_or(&environment.cwd);
-    let mut folders = vec![
-        ("personal", environment.config.join("skills")),
-        ("project", project.join(".claude").join("skills")),
-    ];
+    let mut folders: Vec<_> =
+        ["personal", "project"].into_iter().zip(cx.library().new_skill_folders()).collect();
     folders.dedup_by(|a, b| a.1 == b.1);
     if let Some(path) = scan.source.paths.first() {
-        let beside =
-            cx.entry().filter(|it| it.owns_folder()).and_then(|it| it.skill.folder().parent());
+        let beside = cx.entry().filter(|it| it.owns_folder()).and_then(|it| it.folder().parent());
         folders = vec![("here", beside.map_or_else(|| environment.cwd.join(path), PathBuf::from))];
     }
     let warning = if cx.is_demo { " In the demo it is gone when you quit." } else { "" };
@@ -135,7 +133,9 @@ pub fn recover_draft(analysis: &Analysis, stored: StoredDraft) -> Option<Dialog<
     let dialog = Dialog::new("An unsaved draft was kept");
     let dialog = match analysis.find(&stored.skill) {
         Some(skill) => {
-            let base = Arc::new(analysis.library.entries[skill].with_text(stored.base.clone()));
+            let base = Arc::new(
+                analysis.library.draft_of(&analysis.library.entries[skill], stored.base.clone()),
+            );
             let restore = Command::RestoreDraft { base, stored: Box::new(stored) };
             dialog.saying(format!("skilltui ended while you were editing {file}.")).choice(
                 'r',

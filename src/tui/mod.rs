@@ -30,15 +30,16 @@ mod writes;
 
 use anyhow::Result;
 
-use crate::agent::claude::{Assumptions, Environment, Library, Source};
+use crate::agent::{Agent, Assumptions, Environment, Source};
 use crate::config::Config;
+use crate::library::Library;
 use crate::render::Theme;
-use crate::skill::Extent;
 use app::App;
 use demo::Demo;
 
 /// What the command line asks of the TUI.
 pub struct Launch {
+    pub agent: &'static dyn Agent,
     pub source: Source,
     pub assumptions: Assumptions,
     pub demo: bool,
@@ -47,10 +48,9 @@ pub struct Launch {
 }
 
 /// Runs until the user quits, and returns the exit status.
-pub fn run(Launch { source, assumptions, demo, config, theme }: Launch) -> Result<u8> {
-    // Bodies are most of the bytes. Workers read each when they need it, and let it go.
-    let source = Source { extent: Extent::Head, ..source };
-    let load = || Library::load(Environment::of_this_process()?, source, assumptions.clone());
+pub fn run(Launch { agent, source, assumptions, demo, config, theme }: Launch) -> Result<u8> {
+    let load =
+        || Library::load(agent, Environment::of_this_process()?, source, assumptions.clone());
     let installed = (!demo).then(load).transpose()?;
     let is_bare = |it: &Library| it.entries.is_empty() && it.scan.source.paths.is_empty();
     let (app, _scratch) = match installed {
@@ -62,7 +62,7 @@ pub fn run(Launch { source, assumptions, demo, config, theme }: Launch) -> Resul
         }
         bare => {
             let demo = Demo::unpack()?;
-            let mut app = App::new(demo.library(assumptions)?, theme, &config);
+            let mut app = App::new(demo.library(agent, assumptions)?, theme, &config);
             (app.is_demo, app.dialog) = (true, bare.map(menus::no_skills));
             (app, Some(demo))
         }

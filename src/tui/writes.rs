@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::analysis::{Analysis, Problem, SkillId};
+use super::analysis::{Analysis, Problem};
 use crate::agent::claude::overrides::{self, Target};
-use crate::agent::claude::{Found, Switch};
+use crate::agent::{Found, Switch};
 use crate::analysis::lint::{self, Diagnostic, Safety};
 use crate::analysis::tester::suite::Case;
+use crate::library::SkillId;
 use crate::ops::{self, Plan};
 
 #[derive(Clone)]
@@ -67,8 +68,12 @@ impl Write {
         let (plan, mut warnings, mut moved_from) = (Plan::new(library), Vec::new(), None);
         let plan = match self {
             &Self::CycleSwitch { skill, target } => {
-                let switch = overrides::next(library, skill, target);
-                plan.switch(&[(&library.entries[skill].name, switch)], target)
+                let (session, name) =
+                    (library.claude(overrides::FEATURE)?, &library.entries[skill].name);
+                plan.switch(
+                    &[(name, overrides::next(&session.setup.environment, name, target))],
+                    target,
+                )
             }
             Self::SwitchOff { names, target } => {
                 let switches: Vec<_> = names.iter().map(|name| (&**name, Switch::Off)).collect();
@@ -77,7 +82,7 @@ impl Write {
             Self::AddTest { skill, case } => plan.add_case(skill, case),
             Self::Save { base, text, .. } => plan.save(base, text.clone()),
             Self::Rename { skill, name } => {
-                moved_from = Some(skill.skill.path.clone());
+                moved_from = Some(skill.path.clone());
                 plan.rename(skill, name)
             }
             Self::Create { folder, name } => plan.create(folder, name, None),
@@ -90,9 +95,9 @@ impl Write {
                 if fix.safety == Safety::Unsafe {
                     warnings.push("this fix guesses at what was meant".to_owned());
                 }
-                let entry = library.entries[*skill].whole();
-                moved_from = Some(entry.skill.path.clone());
-                plan.fix(&entry, &fix)
+                let entry = &library.entries[*skill];
+                moved_from = Some(entry.path.clone());
+                plan.fix(entry, &fix)
             }
         }?;
         warnings.extend_from_slice(plan.warnings());

@@ -2,10 +2,12 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use skilltui::agent::claude::{Frontmatter, Syntax};
+use skilltui::agent::edit;
 use skilltui::skill::written::{Typed, Written};
-use skilltui::skill::{Frontmatter, Reading, edit};
 
 use crate::sandbox::Sandbox;
+use skilltui::skill::splice;
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
@@ -49,7 +51,7 @@ proptest! {
         let edited = edit::set(&text, key, &Typed::Text(value.clone())).unwrap();
         prop_assert!(edited.starts_with(&above) && edited.ends_with(&below), "{edited:?}");
         let read = Frontmatter::read(&edited);
-        prop_assert_eq!(&read.reading, &Reading::Valid);
+        prop_assert_eq!(&read.syntax, &Syntax::Valid);
         prop_assert_eq!(read.get(key).unwrap().to_string(), value.clone());
         let other_client: yaml_serde::Value = yaml_serde::from_str(&edited[read.range]).unwrap();
         prop_assert!(other_client[key].as_str().is_none_or(|text| text == value), "{edited:?}");
@@ -63,8 +65,8 @@ proptest! {
     ) {
         let lines: String = lines.iter().map(|(key, text)| format!("{key}{text}\n")).collect();
         let text = format!("---\n{lines}---\nBody\n");
-        prop_assert_eq!(edit::with_head(&text, &edit::head(&text)), text.clone());
-        let _ = edit::apply(&text, &edit::fields(&text));
+        prop_assert_eq!(splice::with_head(&text, &splice::head(&text)), text.clone());
+        let _ = edit::apply(&text, &splice::fields(&text));
         if let Ok(edited) = edit::set(&text, "description", &Typed::Text(value.clone())) {
             prop_assert_eq!(Frontmatter::read(&edited).get("description").unwrap().to_string(), value);
             let body = |text: &str| Written::find(text).map(|written| text[written.head.end..].to_owned());
@@ -107,7 +109,7 @@ fn style_and_comments_survive() {
 #[test]
 fn a_form_adds_changes_and_removes() {
     let text = "---\nname: a\n# kept\nlicense: MIT\npaths: [x,  y]\n---\nBody";
-    let mut form = edit::fields(text);
+    let mut form = splice::fields(text);
     form[1] = ("description".into(), Typed::Text("New".into()));
     assert_eq!(
         edit::apply(text, &form).unwrap(),

@@ -25,7 +25,7 @@ fn rules(sandbox: &Sandbox, arguments: &[&str]) -> Vec<String> {
 }
 
 #[test]
-fn text_shows_the_place_the_cause_and_the_mend() {
+fn text_shows_the_place_the_cause_and_the_remedy() {
     let sandbox = Sandbox::new();
     sandbox.skill("issues", "修复 issue #12");
     let run = sandbox.run(&["lint"]);
@@ -33,9 +33,9 @@ fn text_shows_the_place_the_cause_and_the_mend() {
 ~/.claude/skills/issues/SKILL.md:2:23: error[cut-at-hash] `description` is cut at ` #`, which starts a comment: Claude gets \"修复 issue\"
      2 | description: 修复 issue #12
        |                         ^^^
-  mend: put the whole value in double quotes [--fix --unsafe-fixes]
+  fix: put the whole value in double quotes [--fix --unsafe-fixes]
 
-1 error in 1 skill; --fix --unsafe-fixes mends 1
+1 error in 1 skill; --fix --unsafe-fixes resolves 1
 ";
     assert_eq!((run.status, &*run.out), (Some(1), expected));
 }

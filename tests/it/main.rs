@@ -3,6 +3,7 @@
 
 mod sandbox;
 
+mod agents;
 mod bad_input;
 mod commands;
 mod editing;

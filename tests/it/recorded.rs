@@ -1,9 +1,10 @@
-//! Compares `listing` and `expand` with what the real Claude Code sent to a mock API.
+//! Compares `listing` and `expand` with what the real clients sent to a mock API.
 //! `docs/claude-code.md` gives the format of the cases in `tests/recorded`.
 #![cfg(target_os = "linux")]
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 use crate::sandbox::{Run, Sandbox};
@@ -20,7 +21,10 @@ fn answer(case: &Value) -> String {
         match content.get("symlink") {
             Some(target) => std::os::unix::fs::symlink(fill(target), path),
             None if content.is_string() => std::fs::write(path, fill(content)),
-            None => std::fs::create_dir_all(path),
+            None => match content["base64"].as_str() {
+                Some(bytes) => std::fs::write(path, BASE64_STANDARD.decode(bytes).unwrap()),
+                None => std::fs::create_dir_all(path),
+            },
         }
         .unwrap();
     }
@@ -33,6 +37,7 @@ fn answer(case: &Value) -> String {
     command
         .current_dir(cwd)
         .args(case["model"].as_str().iter().flat_map(|model| ["--model", model]));
+    command.args(case["agent"].as_str().iter().flat_map(|agent| ["--agent", agent]));
     command.envs(
         case["env"].as_object().into_iter().flatten().map(|(name, value)| (name, fill(value))),
     );
@@ -62,6 +67,7 @@ macro_rules! recorded {
 
 recorded!(arguments, expansion, frontmatter, layouts, listing, manifests, models, plugins);
 recorded!(sessions, settings, shapes, workflows);
+recorded!(codex, copilot, gemini, opencode);
 
 #[test]
 fn each_model_has_the_budget_that_was_observed() {

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::frontmatter::Frontmatter;
 use crate::base::text::{is_js_space, is_js_word};
-use crate::skill::Frontmatter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {

@@ -3,15 +3,14 @@
 //! skilltui ships only their names and widths. Their text, and the set that the user's own version has, are learned
 //! from the newest listing in the transcripts. A listing doesn't say whose a line is, so that takes some care.
 
-use std::sync::Arc;
-
-use super::listing::width;
+use super::find::Find;
 use super::release::{SYNCED_PREFIX, version_numbers};
 use super::transcripts::{self, SentLine, SentListing};
-use super::{Environment, Found, Settings, release};
+use super::width::width;
+use super::{ClaudeEnvironment, Settings, release};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Bundled {
+pub struct BundledSkill {
     pub name: String,
     /// Of its whole listing line, in columns.
     pub width: usize,
@@ -19,7 +18,7 @@ pub struct Bundled {
     pub text: Option<String>,
 }
 
-impl Bundled {
+impl BundledSkill {
     /// Whether it keeps its description however tight the budget is.
     pub fn is_protected(&self) -> bool {
         !release::BUNDLED_DROPPABLE.contains(&&*self.name)
@@ -37,23 +36,23 @@ impl Bundled {
 
 /// The bundled skills that the settings leave on, in listing order.
 pub(super) fn load(
-    environment: &Environment,
+    environment: &ClaudeEnvironment,
     settings: &Settings,
-    found: &[Arc<Found>],
-) -> Vec<Bundled> {
+    found: &[Find],
+) -> Vec<BundledSkill> {
     let synced: Vec<_> =
-        found.iter().filter(|it| it.is_synced()).map(|it| it.listed_name()).collect();
+        found.iter().filter(|it| it.is_synced).map(|it| it.listed_name()).collect();
     let learned = transcripts::newest_listings(&environment.transcripts()).find_map(|mut sent| {
         sent.lines.retain(|it| !it.name.starts_with(SYNCED_PREFIX) && !synced.contains(&&*it.name));
         learn(&sent, environment)
     });
     let mut bundled =
-        learned.unwrap_or_else(|| release::BUNDLED.iter().map(Bundled::shipped).collect());
+        learned.unwrap_or_else(|| release::BUNDLED.iter().map(BundledSkill::shipped).collect());
     bundled.retain(|bundled| is_on(&bundled.name, settings, environment));
     bundled
 }
 
-fn is_on(name: &str, settings: &Settings, environment: &Environment) -> bool {
+fn is_on(name: &str, settings: &Settings, environment: &ClaudeEnvironment) -> bool {
     let (plugin_skill, plugin) = release::BUNDLED_PLUGIN;
     match name {
         _ if name == plugin_skill => settings.plugin_switch(plugin) != Some(false),
@@ -69,11 +68,10 @@ fn rank(name: &str) -> Option<usize> {
 }
 
 /// The bundled skills of the version that sent this listing, or `None` if that session had them switched off.
-fn learn(sent: &SentListing, environment: &Environment) -> Option<Vec<Bundled>> {
-    let mut there = environment.clone();
-    if let Some(cwd) = sent.cwd.clone().filter(|cwd| *cwd != environment.cwd) {
-        (there.cwd, there.main_checkout) = (cwd, None);
-    }
+fn learn(sent: &SentListing, environment: &ClaudeEnvironment) -> Option<Vec<BundledSkill>> {
+    let elsewhere = sent.cwd.as_ref().filter(|cwd| **cwd != environment.cwd);
+    let there =
+        elsewhere.map_or_else(|| environment.clone(), |cwd| environment.moved_to(cwd, None));
     let block = bundled_block(&sent.lines, |name| is_installed(name, &there));
     let survives_switch = |name: &str| {
         name == release::BUNDLED_PLUGIN.0 || release::BUNDLED_DROPPABLE.contains(&name)
@@ -84,13 +82,14 @@ fn learn(sent: &SentListing, environment: &Environment) -> Option<Vec<Bundled>> 
         .version
         .as_deref()
         .is_none_or(|version| version_numbers(version) >= version_numbers(release::VERSION));
-    let is_exact =
-        |line: &SentLine| release::BUNDLED.contains(&(&line.name, Bundled::learned(line).width));
+    let is_exact = |line: &SentLine| {
+        release::BUNDLED.contains(&(&line.name, BundledSkill::learned(line).width))
+    };
     let lines = sent.lines.iter().enumerate().filter(|(position, line)| match rank(&line.name) {
         Some(_) => is_exact(line) || (*position >= block && !is_installed(&line.name, &there)),
         None => *position >= block && is_ordered,
     });
-    let mut bundled: Vec<_> = lines.map(|(_, line)| Bundled::learned(line)).collect();
+    let mut bundled: Vec<_> = lines.map(|(_, line)| BundledSkill::learned(line)).collect();
     bundled
         .iter()
         .find(|bundled| rank(&bundled.name).is_some() && !survives_switch(&bundled.name))?;
@@ -100,14 +99,14 @@ fn learn(sent: &SentListing, environment: &Environment) -> Option<Vec<Bundled>> 
     for (known_rank, known @ (name, _)) in release::BUNDLED.iter().enumerate() {
         let was_sent = || sent.lines.iter().any(|line| line.name == *name);
         match bundled.iter_mut().find(|bundled| bundled.name == *name) {
-            Some(bare) if bare.text.is_none() => *bare = Bundled::shipped(known),
+            Some(bare) if bare.text.is_none() => *bare = BundledSkill::shipped(known),
             None if was_sent()
                 || settings.switch(name).is_some()
                 || !is_on(name, &settings, &there) =>
             {
                 let later =
                     bundled.iter().position(|bundled| rank(&bundled.name) > Some(known_rank));
-                bundled.insert(later.unwrap_or(bundled.len()), Bundled::shipped(known));
+                bundled.insert(later.unwrap_or(bundled.len()), BundledSkill::shipped(known));
             }
             _ => {}
         }
@@ -134,7 +133,7 @@ fn bundled_block(lines: &[SentLine], is_installed: impl Fn(&str) -> bool) -> usi
     known.retain(|&(position, _)| !is_installed(&lines[position].name));
     let has_usual_width = |&&(position, rank): &&(usize, usize)| {
         let usual = release::BUNDLED[rank].1;
-        Bundled::learned(&lines[position]).width.abs_diff(usual) <= usual / 4
+        BundledSkill::learned(&lines[position]).width.abs_diff(usual) <= usual / 4
     };
     known
         .iter()
@@ -144,7 +143,7 @@ fn bundled_block(lines: &[SentLine], is_installed: impl Fn(&str) -> bool) -> usi
 }
 
 /// Whether a skill or command of this name is on disk for that session.
-fn is_installed(name: &str, there: &Environment) -> bool {
+fn is_installed(name: &str, there: &ClaudeEnvironment) -> bool {
     let projects = there.cwd.ancestors().map(|project| project.join(".claude"));
     let mut roots =
         [there.config.clone(), there.managed.join(".claude")].into_iter().chain(projects);
@@ -175,13 +174,17 @@ mod tests {
 
     /// The names learned with their text, and in brackets those kept from the table.
     fn learned_in(root: &TempDir, sent: &SentListing) -> Option<String> {
-        let show = |it: Bundled| if it.text.is_some() { it.name } else { format!("[{}]", it.name) };
+        let show =
+            |it: BundledSkill| if it.text.is_some() { it.name } else { format!("[{}]", it.name) };
         Some(
-            learn(sent, &Environment::sandboxed(root.path()))?
-                .into_iter()
-                .map(show)
-                .collect::<Vec<_>>()
-                .join(" "),
+            learn(
+                sent,
+                &ClaudeEnvironment::new(&crate::agent::Environment::sandboxed(root.path())),
+            )?
+            .into_iter()
+            .map(show)
+            .collect::<Vec<_>>()
+            .join(" "),
         )
     }
 
@@ -239,8 +242,13 @@ mod tests {
     fn a_description_lost_to_the_budget_keeps_its_known_width() {
         let mut sent = listing("loop init", "2.2.0");
         sent.lines[1].line = "- init".into();
-        let bundled =
-            learn(&sent, &Environment::sandboxed(TempDir::new().unwrap().path())).unwrap();
+        let bundled = learn(
+            &sent,
+            &ClaudeEnvironment::new(&crate::agent::Environment::sandboxed(
+                TempDir::new().unwrap().path(),
+            )),
+        )
+        .unwrap();
         assert_eq!(bundled.iter().map(|bundled| bundled.width).collect::<Vec<_>>(), [348, 67]);
     }
 }

@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::discover::{Discovery, Subject};
+use super::find::Find;
 use super::folders::{self, folder_name, is_plugin, skill_at};
-use super::manifest::{self, MARKETPLACE_FILE, Offer, local_source, read_marketplace};
-use super::{Found, Obstacle, Scope};
+use super::manifest::{self, Offer, local_source, read_marketplace};
+use super::release::MARKETPLACE_FILE;
+use super::search::Search;
+use crate::agent::{NoticeKind, Obstacle, Scope};
 use crate::base::disk::real;
 use crate::skill::FILE_NAME;
 
-impl Discovery {
+impl Search {
     pub(super) fn add_path(&mut self, given: &Path, cwd: &Path) -> Result<()> {
         let path: PathBuf = cwd.join(given).components().collect();
         let metadata =
@@ -36,9 +38,7 @@ impl Discovery {
         let name = folder_name(path);
         if folder.ancestors().take(3).any(|up| up.ends_with("commands")) && name != FILE_NAME {
             let commands = folders::commands(folder, &Scope::Path);
-            return self
-                .skills
-                .extend(commands.into_iter().filter(|found| found.skill.path == path));
+            return self.skills.extend(commands.into_iter().filter(|found| found.path == path));
         }
         let found = skill_at(path, &folder_name(folder), &Scope::Path);
         self.skills.push(if name == FILE_NAME {
@@ -74,20 +74,20 @@ impl Discovery {
             }
             if self.skills.len() == before {
                 let strays = folders::misplaced(folder, &Scope::Path).into_iter();
-                self.skills.extend(strays.filter(Found::may_be_skill));
+                self.skills.extend(strays.filter(|found| found.may_be_skill()));
             }
         }
     }
 
     fn add_collection(&mut self, folder: &Path) {
         self.places.push(folder.to_owned());
-        let mut contents = folders::skills(folder, &Scope::Path, self.extent);
-        contents.found.retain(Found::may_be_skill);
+        let mut contents = folders::skills(folder, &Scope::Path);
+        contents.found.retain(|found| found.may_be_skill());
         // A repository that keeps every skill in a category is installed skill by skill.
         let is_installed = folder.ends_with(".claude/skills");
         if !is_installed && contents.found.iter().all(|found| found.obstacle.is_some()) {
             for found in &mut contents.found {
-                found.obstacle.take_if(|obstacle| *obstacle == Obstacle::TooDeep);
+                found.obstacle.take_if(|obstacle| *obstacle == Obstacle::TooDeep(1));
             }
         }
         self.skills.extend(contents.found);
@@ -114,7 +114,11 @@ impl Discovery {
         let file = root.join(MARKETPLACE_FILE);
         self.places.push(root.join(".claude-plugin"));
         let marketplace = read_marketplace(&file).unwrap_or_else(|cause| {
-            self.notice(Subject::Plugin, &file, format!("the marketplace does not load: {cause}"));
+            self.notice(
+                NoticeKind::Plugin,
+                &file,
+                format!("the marketplace does not load: {cause}"),
+            );
             Value::Null
         });
         let (mut offered, mut searched) = (false, HashSet::new());
@@ -136,7 +140,7 @@ impl Discovery {
             });
             if let Some(cause) = fault {
                 self.notice(
-                    Subject::Plugin,
+                    NoticeKind::Plugin,
                     &file,
                     format!("the plugin {name} does not load: {cause}"),
                 );
@@ -152,7 +156,7 @@ impl Discovery {
             }
         }
         // Plugins that share a folder each pass over the others' skills; show each skill once.
-        let is_passed_over = |found: &Found| found.obstacle == Some(Obstacle::NotPicked);
+        let is_passed_over = |found: &Find| matches!(found.obstacle, Some(Obstacle::NotOffered(_)));
         let picked = self.plugin_skills.iter().filter(|found| !is_passed_over(found));
         let mut shown: HashSet<_> = picked.map(|found| found.real_path.clone()).collect();
         self.plugin_skills

@@ -2,112 +2,60 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::find::Find;
+use super::search::Search;
 use super::state::State;
-use super::{Environment, Found, Kind, MissingPlugin, Obstacle, Plugin, Scope, Settings};
-use super::{folders, release, synced, workflows};
+use super::{ClaudeEnvironment, Settings, folders, obstacles, release, synced};
+use crate::agent::{Kind, Scope, Source};
 use crate::base::limits::SEARCHED_FOLDERS;
-use crate::skill::Extent;
 use crate::skill::files::is_tooling;
 
-/// Which skills to open.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Source {
-    /// Treated as if they alone were installed. With none, the installed skills are used.
-    pub paths: Vec<PathBuf>,
-    /// Adds the installed skills to `paths`, as rivals.
-    pub with_installed: bool,
-    /// With [`Extent::Head`], tier 2 and a message need `Library::with_body` first.
-    pub extent: Extent,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
-    Settings,
-    /// A manifest, a marketplace, or the record of installed plugins.
-    Plugin,
-}
-
-/// A fault in a file that is no skill, but decides which skills load.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Notice {
-    pub subject: Subject,
-    pub path: PathBuf,
-    pub message: String,
-}
-
-/// Finds, grouped in listing order.
-#[derive(Default)]
-pub(super) struct Discovery {
-    pub extent: Extent,
-    pub skills: Vec<Found>,
-    pub commands: Vec<Found>,
-    pub workflows: Vec<Found>,
-    pub plugin_commands: Vec<Found>,
-    pub plugin_skills: Vec<Found>,
-    nested: Vec<Found>,
-    synced: Vec<Found>,
-    /// Those that load.
-    pub plugins: Vec<Arc<Plugin>>,
-    pub missing_plugins: Vec<MissingPlugin>,
-    pub notices: Vec<Notice>,
-    /// The folders that were looked in, whether or not they exist.
-    pub places: Vec<PathBuf>,
-}
-
-impl Discovery {
-    pub fn notice(&mut self, subject: Subject, path: &Path, message: String) {
-        let notice = Notice { subject, path: path.to_owned(), message };
-        if !self.notices.contains(&notice) {
-            self.notices.push(notice);
-        }
-    }
-
-    /// Adds what `source` names, and returns every find with whether the user asked for it.
+impl Search {
+    /// Adds what `source` names, and returns every find in listing order.
     pub fn run(
         &mut self,
         source: &Source,
-        environment: &Environment,
+        environment: &ClaudeEnvironment,
         settings: &Settings,
         state: &State,
-    ) -> Result<Vec<(Found, bool)>> {
-        self.extent = source.extent;
+    ) -> Result<Vec<Find>> {
         for path in &source.paths {
             self.add_path(path, &environment.cwd)?;
         }
-        let asked = self.groups().map(|group| group.len());
-        if source.paths.is_empty() || source.with_installed {
+        self.groups().into_iter().flatten().for_each(|found| found.is_given = true);
+        if source.includes_installed() {
             self.add_installed(environment, settings, state);
         }
-        let groups = self.groups().into_iter().zip(asked).flat_map(|(group, asked)| {
-            let finds = std::mem::take(group).into_iter().enumerate();
-            finds.map(move |(position, found)| (found, position < asked || source.paths.is_empty()))
-        });
-        let mut all: Vec<_> = groups.collect();
+        let mut all: Vec<_> = self.groups().into_iter().flat_map(std::mem::take).collect();
         if settings.disables_workflows(environment) {
-            all.retain(|(found, _)| found.kind != Kind::Workflow);
+            all.retain(|found| found.kind != Kind::Workflow);
         }
-        let (policy, is_asked) = (settings.allows_only_plugins(), source.paths.is_empty());
-        synced::merge(&mut all, std::mem::take(&mut self.synced), is_asked, environment);
+        let policy = settings.allows_only_plugins();
+        synced::merge(&mut all, std::mem::take(&mut self.synced), environment);
         let mode = release::BARE_VARIABLES.into_iter().find(|it| settings.is_set(environment, it));
-        for (found, _) in all.iter_mut().filter(|(found, _)| found.obstacle.is_none()) {
+        for found in all.iter_mut().filter(|found| found.obstacle.is_none()) {
             let is_users = matches!(found.scope, Scope::Personal | Scope::Project);
-            found.obstacle = (mode.map(Obstacle::BareMode))
-                .or_else(|| policy.filter(|_| is_users).map(|file| Obstacle::Policy(file.into())));
+            found.obstacle = (mode.map(obstacles::bare_mode))
+                .or_else(|| policy.filter(|_| is_users).map(obstacles::only_plugins));
         }
         Ok(all)
     }
 
-    fn groups(&mut self) -> [&mut Vec<Found>; 6] {
+    fn groups(&mut self) -> [&mut Vec<Find>; 6] {
         let Self { skills, commands, workflows, plugin_commands, plugin_skills, nested, .. } = self;
         [skills, commands, workflows, plugin_commands, plugin_skills, nested]
     }
 
-    fn add_installed(&mut self, environment: &Environment, settings: &Settings, state: &State) {
+    fn add_installed(
+        &mut self,
+        environment: &ClaudeEnvironment,
+        settings: &Settings,
+        state: &State,
+    ) {
         let places = |name: &str| {
             let managed = (environment.managed.join(".claude").join(name), Scope::Managed);
             let personal = (environment.config.join(name), Scope::Personal);
@@ -115,18 +63,21 @@ impl Discovery {
             [managed, personal].into_iter().chain(projects.map(|folder| (folder, Scope::Project)))
         };
         let given = settings.variable(environment, "CLAUDE_CODE_PLUGIN_DIRS");
-        let given = given.iter().flat_map(std::env::split_paths).map(|it| environment.expanded(it));
+        let given = given
+            .iter()
+            .flat_map(std::env::split_paths)
+            .map(|it| environment.expand(it, &environment.cwd));
         self.add_folder_plugins(given.filter(|it| it.is_dir()).collect(), "inline", settings, None);
         self.add_installed_plugins(environment, settings);
         for (folder, scope) in places("skills") {
-            let contents = folders::skills(&folder, &scope, self.extent);
+            let contents = folders::skills(&folder, &scope);
             self.skills.extend(contents.found);
             let obstacle = match scope {
                 Scope::Project if folder != environment.cwd.join(".claude/skills") => {
-                    Some(Obstacle::PluginElsewhere)
+                    Some(obstacles::plugin_elsewhere())
                 }
                 Scope::Project if !state.trusts_project(environment) => {
-                    Some(Obstacle::PluginUntrusted)
+                    Some(obstacles::plugin_untrusted())
                 }
                 _ => None,
             };
@@ -146,10 +97,10 @@ impl Discovery {
         self.add_other_agents(environment);
     }
 
-    fn add_synced(&mut self, environment: &Environment, settings: &Settings, state: &State) {
+    fn add_synced(&mut self, environment: &ClaudeEnvironment, settings: &Settings, state: &State) {
         if let Some(folder) = synced::folder(environment.config.join("skills"), state) {
             let obstacle = synced::obstacle("syncClaudeAiSkills", settings, environment);
-            self.synced = synced::skills(&folder, obstacle, self.extent);
+            self.synced = synced::skills(&folder, obstacle);
             self.places.extend(folder.is_dir().then_some(folder));
         }
         if let Some(folder) = synced::folder(environment.plugins(), state) {
@@ -166,12 +117,12 @@ impl Discovery {
     }
 
     /// Unlike a skill, a project's workflow beats a personal one.
-    fn add_workflows(&mut self, environment: &Environment) {
+    fn add_workflows(&mut self, environment: &ClaudeEnvironment) {
         let projects = environment.project_folders("workflows").into_iter();
         let personal = (environment.config.join("workflows"), Scope::Personal);
         let mut found = Vec::new();
         for (folder, scope) in projects.map(|folder| (folder, Scope::Project)).chain([personal]) {
-            found.extend(workflows::in_folder(&folder, &scope));
+            found.extend(folders::workflows(&folder, &scope));
             self.places.extend(folder.is_dir().then_some(folder));
         }
         folders::sort_by_name(&mut found);
@@ -179,7 +130,7 @@ impl Discovery {
     }
 
     /// Skills in a `.claude/skills` below the working directory, nearest first.
-    fn add_nested(&mut self, environment: &Environment) {
+    fn add_nested(&mut self, environment: &ClaudeEnvironment) {
         // The home folder and those above it are no project, and far too large to search.
         if environment.home.starts_with(&environment.cwd) || environment.is_home(&environment.cwd) {
             return;
@@ -194,8 +145,7 @@ impl Discovery {
             {
                 let served = project.strip_prefix(&environment.cwd).ok().map(Path::to_owned);
                 let folder = project.join(".claude/skills");
-                let found =
-                    folders::skills(&folder, &Scope::Project, self.extent).found.into_iter();
+                let found = folders::skills(&folder, &Scope::Project).found.into_iter();
                 self.nested.extend(found.map(|found| found.nested_in(served.clone())));
                 self.places.push(folder);
             }
@@ -215,12 +165,11 @@ impl Discovery {
     }
 
     /// Skills that are only in `.agents/skills`: neither linked nor copied to where Claude looks.
-    fn add_other_agents(&mut self, environment: &Environment) {
+    fn add_other_agents(&mut self, environment: &ClaudeEnvironment) {
         let project = environment.repository.as_ref().unwrap_or(&environment.cwd);
         let mut strangers = Vec::new();
         for (root, scope) in [(&environment.home, Scope::Personal), (project, Scope::Project)] {
-            strangers
-                .extend(folders::skills(&root.join(".agents/skills"), &scope, self.extent).found);
+            strangers.extend(folders::skills(&root.join(".agents/skills"), &scope).found);
         }
         if strangers.is_empty() {
             return;
@@ -232,7 +181,9 @@ impl Discovery {
                 && !files.contains(&found.real_path)
                 && names.insert(found.name.clone())
         });
-        self.nested.extend(strangers.into_iter().map(|found| found.blocked(Obstacle::OtherAgent)));
+        self.nested.extend(
+            strangers.into_iter().map(|found| found.blocked(obstacles::for_other_agents())),
+        );
     }
 }
 

@@ -2,80 +2,31 @@
 
 use std::ops::Range;
 
-pub use super::arguments::{Slot, placeholders};
+use super::arguments;
+use super::frontmatter::Frontmatter;
 use super::manifest::read_manifest;
+use super::meta::Meta;
 use super::settings::as_text;
-use super::workflows::Meta;
-use super::{Kind, Library, Plugin, Status, Switch, arguments};
+use super::setup::ClaudeSetup;
+use crate::agent::{Entry, Kind, Message, Model, Plugin};
 use crate::base::text::is_js_space;
+
+pub use super::arguments::{Slot, placeholders};
 
 const SHELL_DISABLED: &str = "[shell command execution disabled by policy]";
 
-/// `/name arguments` at the very start of a prompt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Call<'p> {
-    pub name: &'p str,
-    pub arguments: &'p str,
-}
-
-impl<'p> Call<'p> {
-    pub fn parse(prompt: &'p str) -> Option<Self> {
-        let rest = prompt.strip_prefix('/')?;
-        let (name, arguments) = rest.split_once(is_js_space).unwrap_or((rest, ""));
-        Some(Self { name, arguments: arguments.trim_matches(is_js_space) })
-    }
-}
-
-/// Why a typed `/name` loads nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Refusal {
-    Unknown,
-    /// This entry has the name, but can't be called, for this reason.
-    Blocked(usize, String),
-}
-
-impl Library {
-    /// The entry that `/name` loads.
-    pub fn called(&self, name: &str) -> Result<usize, Refusal> {
-        let is_present = |index: &usize| {
-            self.entries[*index].status.is_read() && self.entries[*index].condition.is_none()
-        };
-        let present = || (0..self.entries.len()).filter(is_present);
-        let is_claude_codes = super::release::is_built_in_command(name)
-            || self.scan.bundled.iter().any(|bundled| bundled.name == name);
-        let has_alias = |index: &usize| {
-            let entry = &self.entries[*index];
-            let has_name_field = entry.kind == Kind::Skill || entry.plugin().is_some();
-            let bare = entry.skill.frontmatter.text("name").filter(|_| has_name_field);
-            entry.alias.as_deref() == Some(name)
-                || (bare.as_deref() == Some(name) && !is_claude_codes)
-        };
-        let has_name = |index: &usize| self.entries[*index].name == name;
-        let found = present().find(has_name).or_else(|| present().find(has_alias));
-        let index =
-            found.or_else(|| (0..self.entries.len()).find(has_name)).ok_or(Refusal::Unknown)?;
-        let entry = &self.entries[index];
-        let is_off = entry.status == Status::Off
-            || (entry.plugin().is_none() && self.switch(&entry.name) == Switch::Off);
-        if found.is_none() || is_off {
-            Err(Refusal::Blocked(
-                index,
-                self.reason(index).map(|reason| reason.cause).unwrap_or_default(),
-            ))
-        } else if !entry.skill.frontmatter.is_user_invocable() {
-            Err(Refusal::Blocked(
-                index,
-                "its user-invocable field leaves it to Claude alone".into(),
-            ))
-        } else {
-            Ok(index)
-        }
-    }
-
+impl ClaudeSetup {
     /// What loading this entry sends. `${CLAUDE_SESSION_ID}` and inline commands stay as written.
-    pub fn message(&self, index: usize, arguments: &str) -> String {
-        let entry = &self.entries[index];
-        let (skill, environment) = (&entry.skill, &self.scan.environment);
+    pub(super) fn expand(&self, entry: &Entry, model: &Model, arguments: &str) -> Message {
+        let text = self.message_text(entry, model, arguments);
+        // A skill from claude.ai runs no command, unless it is a plugin's.
+        let runs_commands = !entry.is_synced || entry.plugin().is_some();
+        let commands = if runs_commands { inline_commands(&text) } else { Vec::new() };
+        Message { text, commands, caveat: None }
+    }
+
+    fn message_text(&self, entry: &Entry, model: &Model, arguments: &str) -> String {
+        let (skill, environment) = (entry.skill(), &self.environment);
         if entry.kind == Kind::Workflow {
             return Meta::of(&skill.text)
                 .map(|it| it.message(&entry.name, arguments))
@@ -83,9 +34,10 @@ impl Library {
         }
         let slashed =
             |path: &std::path::Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let mut message = arguments::fill(skill.body(), &skill.frontmatter, arguments);
+        let frontmatter = Frontmatter::read(&skill.text);
+        let mut message = arguments::fill(frontmatter.body(&skill.text), &frontmatter, arguments);
         if message.contains("${CLAUDE_") {
-            let effort = self.effort(entry).to_owned();
+            let effort = self.effort(&frontmatter, model).to_owned();
             let mut values = vec![("PROJECT_DIR", slashed(&environment.cwd)), ("EFFORT", effort)];
             values.extend(
                 (entry.kind == Kind::Skill).then(|| ("SKILL_DIR", slashed(skill.folder()))),
@@ -103,7 +55,7 @@ impl Library {
         if let Some(plugin) = entry.plugin().filter(|_| message.contains("${user_config.")) {
             message = self.with_options(message, plugin);
         }
-        if self.scan.settings.disables_inline_shell() {
+        if self.settings.disables_inline_shell() {
             let (mut kept, mut copied) = (Vec::new(), 0);
             for command in inline_commands(&message) {
                 kept.push(&message[copied..command.start]);
@@ -128,7 +80,6 @@ impl Library {
             let value = match option["sensitive"] == true {
                 true => Some(format!("[sensitive option '{name}' not available in skill content]")),
                 false => self
-                    .scan
                     .settings
                     .plugin_option(&plugin.id, name)
                     .or(option.get("default"))

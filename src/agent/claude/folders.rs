@@ -4,24 +4,23 @@ use std::collections::HashSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use icu_collator::{Collator, CollatorBorrowed};
 use rayon::prelude::*;
 
-use super::{Found, Kind, Obstacle, Scope};
-use crate::base::disk::real;
-use crate::base::limits::{FOLDER_DEPTH, SEARCHED_FOLDERS};
+use super::find::Find;
+use super::meta::Meta;
+use super::release::PLUGIN_FILE;
+use super::{obstacles, read};
+pub use crate::agent::common::search::folder_name;
+use crate::agent::{Kind, Obstacle, Scope};
+use crate::base::disk::{self, real};
+use crate::base::limits::{FOLDER_DEPTH, SEARCHED_FOLDERS, SKILL_FILE_BYTES};
+use crate::base::text::collate;
 use crate::skill::written::Written;
-use crate::skill::{Content, Extent, FILE_NAME, Skill, files};
+use crate::skill::{Content, FILE_NAME, Skill, files};
 
 /// How far below a folder without a SKILL.md a misplaced one is looked for.
 const STRAY_DEPTH: usize = 3;
-
-static COLLATOR: LazyLock<CollatorBorrowed<'static>> = LazyLock::new(|| {
-    Collator::try_new(Default::default(), Default::default())
-        .expect("the root collation is built in")
-});
 
 pub struct Child {
     pub name: String,
@@ -40,7 +39,7 @@ pub fn children(folder: &Path) -> io::Result<Vec<Child>> {
         Some(Child { name, path, is_link: kind.is_symlink(), is_folder })
     });
     let mut children: Vec<_> = children.collect();
-    children.par_sort_unstable_by(|a, b| COLLATOR.compare(&a.name, &b.name));
+    children.par_sort_unstable_by(|a, b| collate(&a.name, &b.name));
     Ok(children)
 }
 
@@ -52,28 +51,24 @@ pub fn skill_name(scope: &Scope, folder: &str) -> String {
     format!("{}:{}", plugin.name, safe.collect::<String>())
 }
 
-pub fn folder_name(folder: &Path) -> String {
-    folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 /// The skill whose file is at `path`, by the name of `folder`.
-pub fn skill_at(path: &Path, folder: &str, scope: &Scope) -> Found {
-    Found::new(skill_name(scope, folder), scope.clone(), Kind::Skill, Skill::read(path), real(path))
+pub fn skill_at(path: &Path, folder: &str, scope: &Scope) -> Find {
+    Find::new(skill_name(scope, folder), scope.clone(), Kind::Skill, Skill::read(path), real(path))
 }
 
 pub fn is_plugin(folder: &Path) -> bool {
-    folder.join(super::manifest::PLUGIN_FILE).exists()
+    folder.join(PLUGIN_FILE).exists()
 }
 
 /// What a `skills` folder holds.
 #[derive(Default)]
 pub struct Contents {
-    pub found: Vec<Found>,
+    pub found: Vec<Find>,
     /// Its subfolders that are plugins.
     pub plugins: Vec<PathBuf>,
 }
 
-pub fn skills(folder: &Path, scope: &Scope, extent: Extent) -> Contents {
+pub fn skills(folder: &Path, scope: &Scope) -> Contents {
     let children = match children(folder) {
         Ok(children) => children,
         Err(_) if folder.symlink_metadata().is_err() => return Contents::default(),
@@ -84,7 +79,7 @@ pub fn skills(folder: &Path, scope: &Scope, extent: Extent) -> Contents {
     let real_folder = real(folder);
     let read = |child: &Child| {
         let plugin = (child.is_folder && is_plugin(&child.path)).then(|| child.path.clone());
-        let found = match own_skill(child, &real_folder, scope, extent) {
+        let found = match own_skill(child, &real_folder, scope) {
             Some(found) => vec![found],
             None if plugin.is_some() => Vec::new(),
             None => strays(child, scope),
@@ -99,27 +94,37 @@ pub fn skills(folder: &Path, scope: &Scope, extent: Extent) -> Contents {
 }
 
 /// The common case, with as few system calls as it takes.
-fn own_skill(child: &Child, real_parent: &Path, scope: &Scope, extent: Extent) -> Option<Found> {
+fn own_skill(child: &Child, real_parent: &Path, scope: &Scope) -> Option<Find> {
     let path = child.path.join(FILE_NAME);
     let metadata = path.symlink_metadata().ok()?;
     let found = if metadata.is_symlink() {
         let found = skill_at(&path, &child.name, scope);
         if path.exists() { found } else { found.blocked(Obstacle::BrokenLink) }
     } else {
-        let skill = Skill::read_known(&path, &metadata, extent);
         let real_folder =
             if child.is_link { real(&child.path) } else { real_parent.join(&child.name) };
         let real_path = real_folder.join(FILE_NAME);
-        Found::new(skill_name(scope, &child.name), scope.clone(), Kind::Skill, skill, real_path)
+        let (name, scope) = (skill_name(scope, &child.name), scope.clone());
+        let is_long = (read::HEAD_BYTES as u64..=SKILL_FILE_BYTES).contains(&metadata.len());
+        match (is_long && metadata.is_file()).then(|| read::head(&path)).flatten() {
+            Some((head, frontmatter)) => {
+                Find::from_head(name, scope, Kind::Skill, (&head, &frontmatter), real_path)
+            }
+            None => {
+                let skill =
+                    Skill::from_bytes(&path, disk::read_known(&path, &metadata, SKILL_FILE_BYTES));
+                Find::new(name, scope, Kind::Skill, skill, real_path)
+            }
+        }
     };
     Some(match child.path.file_name().and_then(|name| name.to_str()) {
         Some(_) => found,
-        None => found.blocked(Obstacle::BadName("its name is not UTF-8")),
+        None => found.blocked(obstacles::bad_name("its name is not UTF-8")),
     })
 }
 
 /// A folder or link that can't be opened, standing as an entry so that the user sees why.
-fn closed(path: &Path, scope: &Scope, error: &io::Error) -> Found {
+fn closed(path: &Path, scope: &Scope, error: &io::Error) -> Find {
     let name = folder_name(path);
     if path.is_symlink() && !path.exists() {
         return skill_at(path, &name, scope).blocked(Obstacle::BrokenLink);
@@ -128,7 +133,7 @@ fn closed(path: &Path, scope: &Scope, error: &io::Error) -> Found {
 }
 
 /// What the user may take for skills in an entry of a `skills` folder that has no SKILL.md.
-fn strays(child: &Child, scope: &Scope) -> Vec<Found> {
+fn strays(child: &Child, scope: &Scope) -> Vec<Find> {
     if child.is_folder {
         let is_passed_over = child.name.starts_with('.')
             || files::is_tooling(&child.name)
@@ -140,17 +145,17 @@ fn strays(child: &Child, scope: &Scope) -> Vec<Found> {
     }
     let (stem, ending) = child.name.rsplit_once('.').unwrap_or_default();
     let loose = || skill_at(&child.path, stem, scope).blocked(Obstacle::LooseFile);
-    let is_meant = |found: &Found| {
+    let is_meant = |found: &Find| {
         let has_description = |written: Written| written.field("description").is_some();
         !stem.to_lowercase().starts_with("readme")
             && (child.name == FILE_NAME
-                || Written::find(&found.skill.text).is_some_and(has_description))
+                || Written::find(&found.skill().text).is_some_and(has_description))
     };
     match &*ending.to_lowercase() {
         "md" => Some(loose()).filter(is_meant).into_iter().collect(),
         "skill" if !child.path.with_extension("").is_dir() => {
             let archive = Skill::from_bytes(&child.path, Err(io::Error::other("it is an archive")));
-            let found = Found::new(
+            let found = Find::new(
                 skill_name(scope, stem),
                 scope.clone(),
                 Kind::Skill,
@@ -164,7 +169,7 @@ fn strays(child: &Child, scope: &Scope) -> Vec<Found> {
 }
 
 /// Skills in or below `top` whose file has the wrong name or depth.
-pub fn misplaced(top: &Path, scope: &Scope) -> Vec<Found> {
+pub fn misplaced(top: &Path, scope: &Scope) -> Vec<Find> {
     let mut found = Vec::new();
     let mut level = vec![top.to_owned()];
     for depth in 0..=STRAY_DEPTH {
@@ -180,13 +185,13 @@ pub fn misplaced(top: &Path, scope: &Scope) -> Vec<Found> {
             {
                 let stray = skill_at(&file.path, &name, scope);
                 let obstacle = if file.name == FILE_NAME {
-                    Obstacle::TooDeep
+                    Obstacle::TooDeep(1)
                 } else {
                     Obstacle::WrongFileName
                 };
                 let is_named_after_folder = !file.name.to_lowercase().contains("skill.")
                     && !file.name.eq_ignore_ascii_case("skills.md");
-                if !is_named_after_folder || stray.skill.frontmatter.description().is_some() {
+                if !is_named_after_folder || stray.reading.declared_description.is_some() {
                     found.push(stray.blocked(obstacle));
                     continue;
                 }
@@ -212,7 +217,7 @@ fn is_meant_as_skill_file(file: &str, folder: &str) -> bool {
 }
 
 /// The commands in and below `folder`: each folder's files, then its subfolders.
-pub fn commands(folder: &Path, scope: &Scope) -> Vec<Found> {
+pub fn commands(folder: &Path, scope: &Scope) -> Vec<Find> {
     let prefix = match scope {
         Scope::Plugin(plugin) => format!("{}:", plugin.name),
         _ => String::new(),
@@ -221,8 +226,8 @@ pub fn commands(folder: &Path, scope: &Scope) -> Vec<Found> {
     let own_name = [&*prefix, &folder_name(folder)].concat();
     collect_commands(folder, (&own_name, &prefix), &mut HashSet::new(), &mut files);
     let read = |(name, kind, path): (String, Kind, PathBuf)| {
-        let found = Found::new(name, scope.clone(), kind, Skill::read(&path), real(&path));
-        let is_dangling = matches!(found.skill.content, Content::Unreadable(_)) && !path.exists();
+        let found = Find::new(name, scope.clone(), kind, Skill::read(&path), real(&path));
+        let is_dangling = matches!(found.skill().content, Content::Unreadable(_)) && !path.exists();
         if is_dangling { found.blocked(Obstacle::BrokenLink) } else { found }
     };
     files.into_par_iter().map(read).collect()
@@ -256,6 +261,17 @@ fn collect_commands(
 }
 
 /// Sorts as Claude Code sorts names. Of two equal names the first stays first.
-pub fn sort_by_name(found: &mut [Found]) {
-    found.sort_by(|a, b| COLLATOR.compare(&a.name, &b.name));
+pub fn sort_by_name(found: &mut [Find]) {
+    found.sort_by(|a, b| collate(&a.name, &b.name));
+}
+
+/// The workflows directly in `folder`.
+pub fn workflows(folder: &Path, scope: &Scope) -> Vec<Find> {
+    let scripts = children(folder).unwrap_or_default().into_iter();
+    let workflows = scripts.filter(|child| child.name.ends_with(".js")).filter_map(|child| {
+        let script = Skill::read(&child.path);
+        let name = skill_name(scope, "") + &Meta::of(&script.text)?.name;
+        Some(Find::new(name, scope.clone(), Kind::Workflow, script, real(&child.path)))
+    });
+    workflows.collect()
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::subagents::Subagent;
-use super::{Environment, PermissionRule, Settings, release};
+use super::{ClaudeEnvironment, PermissionRule, Settings, release};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NoListing {
@@ -18,7 +18,7 @@ pub enum NoListing {
 impl NoListing {
     pub(super) fn of(
         settings: &Settings,
-        environment: &Environment,
+        environment: &ClaudeEnvironment,
         main_agent: Option<&Subagent>,
     ) -> Option<Self> {
         let denied = settings.permission_rules().find(PermissionRule::removes_skill_tool);

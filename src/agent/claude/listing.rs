@@ -1,86 +1,139 @@
-//! The listing's budget: every name stays, and descriptions are granted in order of use.
+//! From Claude Code's finds to its listing. Every name stays, and descriptions are granted in order
+//! of use.
 
-use rustc_hash::FxHashMap;
-use unicode_width::UnicodeWidthStr;
+use std::sync::Arc;
 
-/// Whose line it is: an index into the library's entries, or into its bundled skills.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Holder {
-    Entry(usize),
-    Bundled(usize),
-}
+use super::model::ClaudeModel;
+use super::setup::ClaudeSetup;
+use super::width::width;
+use super::{precedence, reasons, release, summary};
+use crate::agent::{
+    Assumptions, Budget, Bundled, Claim, Entry, Found, ListedSkill, Listing, Resolution, SkillId,
+    Status, Switch,
+};
 
-impl Holder {
-    pub fn entry(self) -> Option<usize> {
-        match self {
-            Self::Entry(entry) => Some(entry),
-            Self::Bundled(_) => None,
+pub fn resolve(setup: &ClaudeSetup, found: &[Arc<Found>], assumptions: &Assumptions) -> Resolution {
+    let mut entries = precedence::resolve(setup, found, assumptions);
+    let longest = setup.settings.longest_description();
+    for (entry, naming) in entries.iter_mut().zip(&setup.namings) {
+        entry.description += &naming.folder_note;
+        if entry.description.len() > longest {
+            entry.description = summary::cut(&entry.description, longest).into_owned();
+        }
+        match (&naming.synced_label, &entry.alias) {
+            (Some(label), _) => entry.label.clone_from(label),
+            (None, Some(alias)) if entry.status != Status::NameOnly => {
+                entry.label = format!("{} ({alias})", entry.name)
+            }
+            _ => {}
+        }
+        entry.full_line = ["- ", &entry.label, ": ", &entry.description].concat();
+        if entry.is_bare {
+            entry.shorten(0, ["- ", &entry.label].concat());
         }
     }
-}
+    let mut bundled = bundled(setup, &entries, assumptions);
+    let model = setup.claude_model(assumptions.model.as_deref());
+    let mut budget = claims(setup, &entries, &bundled);
+    budget.limit = assumptions.budget.unwrap_or_else(|| limit(setup, &model));
+    budget.raise = raise(setup, &model, budget.needed);
 
-/// One description's claim on the budget.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Claim {
-    pub holder: Holder,
-    /// The columns that the description adds to its line.
-    pub width: usize,
-    /// Uses, fading with time.
-    pub usage: f64,
-    pub is_granted: bool,
-}
-
-/// All widths are in display columns, so a Chinese character costs 2.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Listing {
-    pub budget: usize,
-    /// What is always sent: every name, the line breaks, and the bundled skills' kept descriptions.
-    pub fixed: usize,
-    /// The bundled skills' part of `fixed`.
-    pub bundled: usize,
-    /// In order of priority.
-    pub claims: Vec<Claim>,
-    /// The columns that were still free when each dropped description's turn came.
-    pub(super) rooms: FxHashMap<Holder, usize>,
-}
-
-pub(super) fn width(text: &str) -> usize {
-    // Claude Code counts both letters of Arabic's lam-alef ligature.
-    if text.is_ascii() { text.len() } else { text.split_inclusive('\u{644}').map(str::width).sum() }
-}
-
-impl Listing {
-    /// Grants each claim that still fits, or with `grant_all` every one.
-    pub(super) fn granted(mut self, grant_all: bool) -> Self {
-        self.claims.sort_by(|a, b| b.usage.total_cmp(&a.usage));
-        let mut left = self.budget.saturating_sub(self.fixed);
-        for claim in &mut self.claims {
-            claim.is_granted = grant_all || claim.width <= left;
-            if claim.is_granted {
+    let mut left = budget.limit.saturating_sub(budget.used);
+    for claim in &budget.claims {
+        match claim.skill {
+            _ if assumptions.ignore_budget || claim.width <= left => {
                 left = left.saturating_sub(claim.width);
-            } else {
-                self.rooms.insert(claim.holder, left);
+                budget.used += claim.width;
+            }
+            ListedSkill::Bundled(position) => bundled[position].status = Status::Dropped,
+            ListedSkill::Own(id) => {
+                let entry = &mut entries[id];
+                entry.set_status(Status::Dropped, reasons::dropped(&entry.name, claim.width, left));
+                entry.shorten(0, ["- ", &entry.label].concat());
             }
         }
-        self
     }
+    let listed = SkillId::enumerate(&entries).filter(|(_, entry)| entry.status.is_in_listing());
+    let listing = Listing {
+        order: listed.map(|(id, _)| id).collect(),
+        bundled_tokens: budget.bundled / model.characters_per_token(),
+        budget: Some(budget),
+        ..Listing::default()
+    };
+    Resolution { model: model.neutral(assumptions.model.as_deref()), entries, bundled, listing }
+}
 
-    /// The width as sent. It passes the budget when the names alone do.
-    pub fn used(&self) -> usize {
-        self.needed() - self.dropped().map(|claim| claim.width).sum::<usize>()
-    }
+/// A bundled skill is listed unless a setting hides it or a skill of the user's replaces it.
+fn bundled(setup: &ClaudeSetup, entries: &[Entry], assumptions: &Assumptions) -> Vec<Bundled> {
+    let bundled = setup.bundled.iter().map(|bundled| {
+        let name = &bundled.name;
+        let is_rival =
+            |(_, entry): &(_, &Entry)| entry.name == *name && entry.status.is_in_listing();
+        let status =
+            match (setup.switch(name, assumptions), SkillId::enumerate(entries).find(is_rival)) {
+                _ if assumptions.without_bundled && name != release::BUNDLED_PLUGIN.0 => {
+                    Status::Off
+                }
+                (Switch::Off, _) => Status::Off,
+                (_, Some((by, _))) => Status::Shadowed { by },
+                _ if setup.no_listing.is_some() => Status::Denied,
+                (Switch::UserOnly, _) => Status::UserOnly,
+                (Switch::NameOnly, _) => Status::NameOnly,
+                (Switch::On, _) => Status::Listed,
+            };
+        Bundled { name: name.clone(), text: bundled.text.clone(), status }
+    });
+    bundled.collect()
+}
 
-    /// The width with every description.
-    pub fn needed(&self) -> usize {
-        self.fixed + self.claims.iter().map(|claim| claim.width).sum::<usize>()
+/// The budget with only what is always sent as used: names, and the bundled skills' kept descriptions.
+fn claims(setup: &ClaudeSetup, entries: &[Entry], bundled: &[Bundled]) -> Budget {
+    let without_bundled = "set disableBundledSkills to true".into();
+    let mut budget = Budget { unit: "columns", without_bundled, ..Budget::default() };
+    let mut claim = |skill, name: &str, bare, width, is_switchable| {
+        let usage = setup.usage.get(name).copied().unwrap_or(0.0);
+        budget.claims.push(Claim { skill, bare, width, usage, is_switchable });
+    };
+    for (id, entry) in SkillId::enumerate(entries).filter(|(_, it)| it.status.is_in_listing()) {
+        let bare = "- \n".len() + width(&entry.label);
+        budget.names += bare;
+        if entry.status == Status::Listed {
+            let text = ": ".len() + width(&entry.description);
+            claim(ListedSkill::Own(id), &entry.name, bare, text, entry.plugin().is_none());
+        }
     }
+    for (position, (own, Bundled { status, .. })) in setup.bundled.iter().zip(bundled).enumerate() {
+        let bare = "- \n".len() + width(&own.name);
+        let text = (own.width + "\n".len()).saturating_sub(bare);
+        budget.bundled += if status.is_in_listing() { bare } else { 0 };
+        match status {
+            Status::Listed if own.is_protected() => budget.bundled += text,
+            Status::Listed => claim(ListedSkill::Bundled(position), &own.name, bare, text, true),
+            _ => {}
+        }
+    }
+    budget.claims.sort_by(|a, b| b.usage.total_cmp(&a.usage));
+    // The last line has no line break.
+    budget.used = (budget.names + budget.bundled).saturating_sub("\n".len());
+    budget.names = budget.used.saturating_sub(budget.bundled);
+    budget.needed = budget.used + budget.claims.iter().map(|claim| claim.width).sum::<usize>();
+    budget
+}
 
-    pub fn dropped(&self) -> impl Iterator<Item = &Claim> {
-        self.claims.iter().filter(|claim| !claim.is_granted)
-    }
+fn window_columns(model: &ClaudeModel) -> f64 {
+    (model.window * model.characters_per_token()) as f64
+}
 
-    /// The columns that were left for this holder's description, if it was dropped.
-    pub fn room_for(&self, holder: Holder) -> usize {
-        self.rooms.get(&holder).copied().unwrap_or(0)
+fn limit(setup: &ClaudeSetup, model: &ClaudeModel) -> usize {
+    let outright = setup.settings.variable(&setup.environment, release::BUDGET_VARIABLE);
+    let outright = outright.and_then(|text| text.trim().parse::<f64>().ok()).filter(|n| *n != 0.0);
+    outright.unwrap_or_else(|| window_columns(model) * setup.settings.budget_fraction()) as usize
+}
+
+fn raise(setup: &ClaudeSetup, model: &ClaudeModel, needed: usize) -> (String, usize) {
+    if setup.settings.variable(&setup.environment, release::BUDGET_VARIABLE).is_some() {
+        return (format!("set {} to {needed}", release::BUDGET_VARIABLE), needed);
     }
+    let share = ((needed as f64 / window_columns(model) * 1000.0).ceil() / 1000.0).min(1.0);
+    (format!("set skillListingBudgetFraction to {share}"), (window_columns(model) * share) as usize)
 }

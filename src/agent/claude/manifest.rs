@@ -8,15 +8,16 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::discover::{Discovery, Subject};
+use super::find::Find;
 use super::folders::{self, folder_name, skill_at, skill_name};
+use super::frontmatter::Frontmatter;
+use super::release::{self, PLUGIN_FILE};
+use super::search::Search;
 use super::shape::hooks::GUARD_HOOKS;
-use super::{Found, Kind, Obstacle, Plugin, Scope, release, workflows};
+use super::{obstacles, summary};
+use crate::agent::{Kind, NoticeKind, Obstacle, Plugin, Scope};
 use crate::base::disk::{read_json, real};
-use crate::skill::{Extent, FILE_NAME, Skill, edit, written::Typed};
-
-pub const PLUGIN_FILE: &str = ".claude-plugin/plugin.json";
-pub const MARKETPLACE_FILE: &str = ".claude-plugin/marketplace.json";
+use crate::skill::{self, FILE_NAME, Skill};
 
 /// A plugin's folder, about to be read.
 pub struct Offer<'a> {
@@ -89,7 +90,7 @@ pub fn local_source(root: &Path, marketplace: &Value, entry: &Value) -> Option<P
     Some(root.join(base.unwrap_or("")).join(source).components().collect())
 }
 
-impl Discovery {
+impl Search {
     pub(super) fn add_plugin(&mut self, offer: Offer) {
         self.add_plugin_among(offer, &mut HashSet::new());
     }
@@ -111,14 +112,20 @@ impl Discovery {
             Ok(manifest) => manifest.as_ref().and_then(fault),
         };
         if let (Some(cause), None) = (fault, &obstacle) {
-            self.notice(Subject::Plugin, &file, format!("the plugin does not load: {cause}"));
-            obstacle = Some(Obstacle::PluginBroken(format!("plugin.json is refused: {cause}")));
+            self.notice(NoticeKind::Plugin, &file, format!("the plugin does not load: {cause}"));
+            obstacle =
+                Some(obstacles::plugin_broken(&id, format!("plugin.json is refused: {cause}")));
         }
         let hooks_file = root.join("hooks/hooks.json");
         let hooks: Value = read_json(&hooks_file).ok().flatten().unwrap_or_default();
         if let (Err(cause), None) = (GUARD_HOOKS.check(&hooks), &obstacle) {
-            self.notice(Subject::Plugin, &hooks_file, format!("the plugin does not load: {cause}"));
-            obstacle = Some(Obstacle::PluginBroken(format!("hooks.json is refused: {cause}")));
+            self.notice(
+                NoticeKind::Plugin,
+                &hooks_file,
+                format!("the plugin does not load: {cause}"),
+            );
+            obstacle =
+                Some(obstacles::plugin_broken(&id, format!("hooks.json is refused: {cause}")));
         }
         let manifest = manifest.ok().flatten().unwrap_or_default();
         let name =
@@ -158,23 +165,20 @@ impl Discovery {
         let default = if has_skills { root.join("skills") } else { root.clone() };
         let is_searched = picks && !searched.insert(root.clone());
         let mut defaults = if !is_searched && (has_skills || root.join(FILE_NAME).exists()) {
-            skills_at(&default, &scope, self.extent)
+            skills_at(&default, &scope)
         } else {
             Vec::new()
         };
-        let mut skills: Vec<_> = added
-            .iter()
-            .chain(&picked)
-            .flat_map(|path| skills_at(path, &scope, self.extent))
-            .collect();
-        let drop_repeats = |finds: &mut Vec<Found>, others: &[Found]| {
+        let mut skills: Vec<_> =
+            added.iter().chain(&picked).flat_map(|path| skills_at(path, &scope)).collect();
+        let drop_repeats = |finds: &mut Vec<Find>, others: &[Find]| {
             let loading = others.iter().filter(|other| other.obstacle.is_none());
             let files: HashSet<_> = loading.map(|other| &other.real_path).collect();
             finds.retain(|found| !files.contains(&found.real_path));
         };
         if picks {
             drop_repeats(&mut defaults, &skills);
-            skills.extend(defaults.into_iter().map(|found| found.blocked(Obstacle::NotPicked)));
+            skills.extend(defaults.into_iter().map(|found| found.blocked(obstacles::not_picked())));
         } else {
             drop_repeats(&mut skills, &defaults);
             drop_repeats(&mut defaults, &skills);
@@ -183,26 +187,26 @@ impl Discovery {
 
         if obstacle.is_none() {
             let source = if file.exists() { &file } else { &root };
-            lost.into_iter().for_each(|message| self.notice(Subject::Plugin, source, message));
+            lost.into_iter().for_each(|message| self.notice(NoticeKind::Plugin, source, message));
             if !is_searched {
                 self.places.extend([root.join("skills"), root.join(".claude-plugin")]);
             }
         }
         let real_root = real(&root);
-        let block = |found: Found| match &obstacle {
+        let block = |found: Find| match &obstacle {
             Some(obstacle) => found.blocked(obstacle.clone()),
             None if is_cached
                 && !found.real_path.starts_with(&real_root)
                 && found.real_path.exists() =>
             {
-                found.blocked(Obstacle::LeavesPlugin)
+                found.blocked(obstacles::leaves_plugin())
             }
             None => found,
         };
         let default_workflows = manifest["workflows"].is_null().then_some("workflows");
         for folder in default_workflows.into_iter().chain(paths_inside(&manifest, "workflows")) {
             self.workflows
-                .extend(workflows::in_folder(&root.join(folder), &scope).into_iter().map(block));
+                .extend(folders::workflows(&root.join(folder), &scope).into_iter().map(block));
         }
         self.plugin_commands.extend(commands.into_iter().map(block));
         self.plugin_skills.extend(skills.into_iter().map(block));
@@ -210,28 +214,27 @@ impl Discovery {
 }
 
 /// A path of the manifest is a folder of skills, or one skill, which goes by its `name` field.
-fn skills_at(folder: &Path, scope: &Scope, extent: Extent) -> Vec<Found> {
+fn skills_at(folder: &Path, scope: &Scope) -> Vec<Find> {
     let file = folder.join(FILE_NAME);
     if !file.exists() {
-        let mut found = folders::skills(folder, scope, extent).found;
+        let mut found = folders::skills(folder, scope).found;
         folders::sort_by_name(&mut found);
         return found;
     }
-    let found = skill_at(&file, &folder_name(folder), scope);
-    let name = found
-        .skill
-        .frontmatter
-        .text("name")
-        .map_or(found.name.clone(), |name| skill_name(scope, &name));
-    vec![Found { name, wanted_alias: None, ..found }]
+    let mut found = skill_at(&file, &folder_name(folder), scope);
+    if let Some(name) = &found.reading.declared_name {
+        found.name = skill_name(scope, name);
+    }
+    found.naming.is_named_by_field = true;
+    vec![found]
 }
 
-fn command(name: &str, skill: Skill, scope: &Scope) -> Found {
+fn command(name: &str, skill: Skill, scope: &Scope) -> Find {
     let real_path = real(&skill.path);
-    Found::new(skill_name(scope, "") + name, scope.clone(), Kind::Command, skill, real_path)
+    Find::new(skill_name(scope, "") + name, scope.clone(), Kind::Command, skill, real_path)
 }
 
-fn commands_at(path: &Path, scope: &Scope) -> Vec<Found> {
+fn commands_at(path: &Path, scope: &Scope) -> Vec<Find> {
     match folder_name(path).strip_suffix(".md") {
         Some(name) if path.is_file() => vec![command(name, Skill::read(path), scope)],
         _ => folders::commands(path, scope),
@@ -239,7 +242,7 @@ fn commands_at(path: &Path, scope: &Scope) -> Vec<Found> {
 }
 
 /// Commands given as `"name": {"source" or "content", "description"}`.
-fn mapped_commands(map: &Value, root: &Path, scope: &Scope) -> Vec<Found> {
+fn mapped_commands(map: &Value, root: &Path, scope: &Scope) -> Vec<Find> {
     let commands = map.as_object().into_iter().flatten().filter_map(|(name, spec)| {
         let skill = match spec["source"].as_str().filter(|source| is_inside(source)) {
             Some(source) => Skill::read(&root.join(source)),
@@ -248,16 +251,18 @@ fn mapped_commands(map: &Value, root: &Path, scope: &Scope) -> Vec<Found> {
                 spec["content"].as_str()?.into(),
             ),
         };
-        let found = command(name, skill, scope);
-        let described = spec["description"].as_str().and_then(|description| {
-            edit::set(&found.skill.text, "description", &Typed::Text(description.into())).ok()
-        });
-        let summary = described.map_or(found.summary.clone(), |text| found.with_text(text).summary);
-        Some(Found {
-            is_described: found.is_described || spec["description"].is_string(),
-            summary,
-            ..found
-        })
+        let mut found = command(name, skill, scope);
+        if let Some(description) = spec["description"].as_str() {
+            let text = &found.skill().text;
+            let mut frontmatter = Frontmatter::read(text);
+            let field = ("description".to_owned(), skill::Value::Text(description.into()));
+            frontmatter.fields =
+                skill::Value::Map([frontmatter.fields.members(), &[field]].concat());
+            found.reading.description =
+                summary::of(&frontmatter, frontmatter.body(text), "Custom command");
+            found.reading.is_described = true;
+        }
+        Some(found)
     });
     commands.collect()
 }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::manifest::{MARKETPLACE_FILE, local_source, name_fault, read_marketplace};
-use super::{Environment, Settings, release};
+use super::manifest::{local_source, name_fault, read_marketplace};
+use super::release::MARKETPLACE_FILE;
+use super::{ClaudeEnvironment, Settings, release};
 
 pub(super) struct Marketplace {
     /// Its folder, if that is the user's own, from which plugins load in place.
@@ -19,7 +20,7 @@ impl Marketplace {
         name: &str,
         known: &Value,
         settings: &Settings,
-        environment: &Environment,
+        environment: &ClaudeEnvironment,
     ) -> Result<Self, String> {
         let record = known.get(name).or_else(|| settings.extra_marketplace(name));
         let record = record.ok_or("it is not among the known marketplaces")?;
@@ -57,7 +58,7 @@ impl Marketplace {
 }
 
 /// A path that was recorded under another home, as before a move or outside a container, in this one.
-pub(super) fn relocated(recorded: &str, environment: &Environment) -> PathBuf {
+pub(super) fn relocated(recorded: &str, environment: &ClaudeEnvironment) -> PathBuf {
     let slashed = recorded.replace('\\', "/");
     let inner =
         ["/plugins/cache/", "/plugins/marketplaces/"].iter().find_map(|it| slashed.rfind(it));

@@ -1,15 +1,16 @@
 //! Which model Claude Code runs, and what that decides: the tokenizer, the context window, and so
 //! the listing's budget.
 
-use super::release::{self, LAST_OLDER_VERSION};
-use super::{Environment, Provider, Settings};
-use crate::tokens::Vocabulary;
+use super::release;
+use super::{ClaudeEnvironment, Provider, Settings};
+use crate::agent::model::{Model, claude_vocabulary};
+use crate::tokens::{Tokenizer, Vocabulary};
 
 const LARGE: &str = "[1m]";
 const FAMILIES: [&str; 4] = ["opus", "sonnet", "haiku", "fable"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Model {
+pub struct ClaudeModel {
     /// As `--model` would take it. An alias that no variable pins stays an alias.
     pub id: String,
     pub vocabulary: Vocabulary,
@@ -21,11 +22,20 @@ pub struct Model {
 
 pub(super) type Version = (u32, u32);
 
-impl Model {
-    /// Whether the name is one of Claude's, rather than a typo or another maker's model.
-    pub fn is_known(name: &str) -> bool {
-        let name = name.to_lowercase();
-        release_of(&name).is_some() || release::ALIASES.contains(&name.trim_end_matches(LARGE))
+impl ClaudeModel {
+    /// `asked` is the name that the user gave, if any. Another maker's model gets Claude's counts.
+    pub fn neutral(&self, asked: Option<&str>) -> Model {
+        let is_claudes = |name: &str| {
+            let name = name.to_lowercase();
+            release_of(&name).is_some() || release::ALIASES.contains(&name.trim_end_matches(LARGE))
+        };
+        Model {
+            id: self.id.clone(),
+            tokenizer: Tokenizer::Claude(self.vocabulary),
+            is_estimated: self.release.is_none(),
+            window: Some(self.window),
+            is_known: asked.is_none_or(is_claudes),
+        }
     }
 
     /// Claude Code's own guess, from which it sizes the budget.
@@ -36,7 +46,7 @@ impl Model {
 
 impl Settings {
     /// The model by this name, or else the one that Claude Code is set to use.
-    pub fn model(&self, environment: &Environment, name: Option<&str>) -> Model {
+    pub fn model(&self, environment: &ClaudeEnvironment, name: Option<&str>) -> ClaudeModel {
         let name = (name.map(str::to_owned))
             .or_else(|| self.agent_model.clone())
             .or_else(|| self.variable(environment, "ANTHROPIC_MODEL"))
@@ -46,7 +56,7 @@ impl Settings {
         self.measured(self.pinned(environment, &name).unwrap_or(name), environment)
     }
 
-    fn default_model(&self, environment: &Environment) -> String {
+    fn default_model(&self, environment: &ClaudeEnvironment) -> String {
         let enforced = || {
             let first = self.available_models()?.first()?.to_string();
             let is_enforced = self.flag("enforceAvailableModels") && self.allowed("opus").is_none();
@@ -89,14 +99,14 @@ impl Settings {
     }
 
     /// The id that a variable such as `ANTHROPIC_DEFAULT_OPUS_MODEL` gives an alias.
-    fn pinned(&self, environment: &Environment, name: &str) -> Option<String> {
+    fn pinned(&self, environment: &ClaudeEnvironment, name: &str) -> Option<String> {
         let lower = name.to_lowercase();
         let family = family_of_alias(&lower)?.to_uppercase();
         let id = self.variable(environment, &format!("ANTHROPIC_DEFAULT_{family}_MODEL"))?;
         Some(if lower.ends_with(LARGE) && !id.ends_with(LARGE) { id + LARGE } else { id })
     }
 
-    fn measured(&self, id: String, environment: &Environment) -> Model {
+    pub(super) fn measured(&self, id: String, environment: &ClaudeEnvironment) -> ClaudeModel {
         let is_set = |name| self.is_set(environment, name);
         let (lower, provider) = (id.to_lowercase(), self.provider(environment));
         let is_remapped = lower.starts_with("claude-opus-4")
@@ -113,11 +123,7 @@ impl Settings {
                 release => release,
             },
         };
-        let vocabulary = match release {
-            Some((_, version)) if version <= LAST_OLDER_VERSION => Vocabulary::Claude3,
-            Some((_, (4, 7))) => Vocabulary::Opus47,
-            _ => Vocabulary::Opus48,
-        };
+        let vocabulary = release.map_or(Vocabulary::Opus48, |(_, it)| claude_vocabulary(it));
         let stated = self.variable(environment, "CLAUDE_CODE_MAX_CONTEXT_TOKENS");
         let stated =
             stated.and_then(|tokens| tokens.trim().parse().ok()).filter(|&n: &usize| n > 0);
@@ -131,7 +137,7 @@ impl Settings {
             _ if may_be_large && !is_small => release::LARGE_WINDOW,
             _ => release::SMALL_WINDOW,
         };
-        Model { id, vocabulary, window, release }
+        ClaudeModel { id, vocabulary, window, release }
     }
 }
 

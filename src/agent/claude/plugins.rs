@@ -5,21 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::discover::{Discovery, Subject};
 use super::folders::folder_name;
 use super::manifest::{Offer, read_manifest};
 use super::marketplaces::{Marketplace, relocated};
-use super::{Environment, Obstacle, Settings};
+use super::search::{MissingPlugin, Search};
+use super::{ClaudeEnvironment, Settings, obstacles};
+use crate::agent::{NoticeKind, Obstacle};
 use crate::base::disk::{read_json, real};
-
-/// A plugin that the settings enable, and of which there is nothing to load.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MissingPlugin {
-    /// `name@marketplace`.
-    pub id: String,
-    /// The settings file that enables it.
-    pub enabled_in: PathBuf,
-}
 
 /// An installed plugin, before its dependencies are checked.
 struct Installed<'a> {
@@ -27,15 +19,19 @@ struct Installed<'a> {
     manifest: Value,
 }
 
-impl Discovery {
+impl Search {
     /// Enabled plugins in the order of the settings, and the others to show why they are missing.
-    pub(super) fn add_installed_plugins(&mut self, environment: &Environment, settings: &Settings) {
+    pub(super) fn add_installed_plugins(
+        &mut self,
+        environment: &ClaudeEnvironment,
+        settings: &Settings,
+    ) {
         let folder = environment.plugins();
         let [records, known] = ["installed_plugins.json", "known_marketplaces.json"].map(|name| {
             let path = folder.join(name);
             read_json::<Value>(&path)
                 .unwrap_or_else(|cause| {
-                    self.notice(Subject::Plugin, &path, format!("no plugin loads: {cause}"));
+                    self.notice(NoticeKind::Plugin, &path, format!("no plugin loads: {cause}"));
                     None
                 })
                 .unwrap_or_default()
@@ -67,13 +63,13 @@ impl Discovery {
         while let Some((at, cause)) =
             all.iter().enumerate().find_map(|(at, it)| Some((at, it.unmet_need(&all)?)))
         {
-            all[at].offer.obstacle = Some(Obstacle::PluginBroken(cause));
+            all[at].offer.obstacle = Some(obstacles::plugin_broken(&all[at].offer.id, cause));
         }
         for Installed { offer, .. } in all {
             if offer.obstacle.is_none() && !offer.root.is_dir() {
                 let message =
                     format!("the folder of the plugin {} is gone; install it again", offer.id);
-                self.notice(Subject::Plugin, &offer.root, message);
+                self.notice(NoticeKind::Plugin, &offer.root, message);
             }
             self.add_plugin(offer);
         }
@@ -110,8 +106,10 @@ impl Discovery {
             let namesake = self.plugins.iter().find(|plugin| plugin.name == name);
             let clash = namesake.map(|other| format!("the plugin {} has its name", other.id));
             let obstacle = match settings.plugin_switch(&id).unwrap_or(is_on_by_default) {
-                false => Some(Obstacle::PluginDisabled),
-                true => obstacle.clone().or(clash.or(lack).map(Obstacle::PluginBroken)),
+                false => Some(obstacles::plugin_disabled(&id)),
+                true => {
+                    obstacle.clone().or(clash.or(lack).map(|it| obstacles::plugin_broken(&id, it)))
+                }
             };
             let is_cached = origin == "synced";
             self.add_plugin(Offer { root, id, entry: &Value::Null, is_cached, obstacle });
@@ -125,7 +123,7 @@ fn offer<'a>(
     record: &Value,
     marketplace: &'a Result<Marketplace, String>,
     is_enabled: bool,
-    environment: &Environment,
+    environment: &ClaudeEnvironment,
 ) -> Option<Offer<'a>> {
     let (name, shop) = id.rsplit_once('@')?;
     let entry = marketplace.as_ref().ok().and_then(|marketplace| marketplace.entry(name));
@@ -135,9 +133,9 @@ fn offer<'a>(
     let cached = install.or(installs.first()).and_then(|install| install["installPath"].as_str());
     let is_cached = in_place.is_none();
     let root = in_place.or_else(|| Some(relocated(cached?, environment)))?;
-    let broken = |cause: String| Some(Obstacle::PluginBroken(cause));
+    let broken = |cause: String| Some(obstacles::plugin_broken(id, cause));
     let obstacle = match marketplace {
-        _ if !is_enabled => Some(Obstacle::PluginDisabled),
+        _ if !is_enabled => Some(obstacles::plugin_disabled(id)),
         Err(cause) => broken(format!("the marketplace {shop} can't be used: {cause}")),
         Ok(_) if entry.is_none() => broken(format!("the marketplace {shop} no longer offers it")),
         Ok(_) if is_cached && install.is_none() => {
@@ -162,7 +160,7 @@ impl Installed<'_> {
             let lack = match all.iter().find(|other| other.offer.id == id) {
                 None => "is not installed".into(),
                 Some(other) => match &other.offer.obstacle {
-                    Some(Obstacle::PluginDisabled) => "is not enabled".into(),
+                    Some(Obstacle::Disabled(_)) => "is not enabled".into(),
                     Some(_) => "does not load".into(),
                     None => {
                         let (range, version) =
@@ -195,7 +193,7 @@ fn is_outside(range: &str, version: &str) -> bool {
 }
 
 /// Whether an installation is the user's, or was made here or elsewhere in this repository.
-fn applies(install: &Value, environment: &Environment) -> bool {
+fn applies(install: &Value, environment: &ClaudeEnvironment) -> bool {
     let is_here = |project: &str| {
         let project = real(Path::new(project));
         project == environment.cwd || environment.is_in_repository(&project)

@@ -5,67 +5,71 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bundled::Bundled;
-use super::{Entry, Found, Status, Switch, release};
+use super::setup::ClaudeSetup;
+use super::{reasons, release};
+use crate::agent::{Assumptions, Entry, Found, SkillId, Status, Switch};
 
-/// Gives each find its status, but for the budget. `switch` is a name's entry in `skillOverrides`.
-pub fn resolve(
-    found: &[Arc<Found>],
-    bundled: &[Bundled],
-    switch: impl Fn(&str) -> Switch,
-    is_tool_denied: bool,
-) -> Vec<Entry> {
+/// Gives each find its status and its alias, but for the budget.
+pub fn resolve(setup: &ClaudeSetup, found: &[Arc<Found>], assumptions: &Assumptions) -> Vec<Entry> {
+    let mut entries: Vec<_> = found.iter().cloned().map(Entry::new).collect();
     let mut files = FxHashMap::with_capacity_and_hasher(found.len(), Default::default());
     let mut listed = FxHashMap::with_capacity_and_hasher(found.len(), Default::default());
     let mut loaded = FxHashMap::with_capacity_and_hasher(found.len(), Default::default());
-    let mut status_of = |index: usize| {
-        let found = &found[index];
-        if let Some(obstacle) = &found.obstacle {
-            return Status::NotLoaded(obstacle.clone());
-        }
-        match files.entry(found.real_path.as_os_str()) {
-            Occupied(first) => return Status::Duplicate { of: *first.get() },
-            Vacant(slot) => slot.insert(index),
+    for (id, own) in SkillId::enumerate(found).filter(|(_, own)| own.obstacle.is_none()) {
+        let switch =
+            own.plugin().map_or_else(|| setup.switch(&own.name, assumptions), |_| Switch::On);
+        let alone = status_alone(own, switch, setup.no_listing.is_some());
+        let status = match files.entry(own.real_path.as_os_str()) {
+            Occupied(first) => Status::Duplicate { of: *first.get() },
+            Vacant(slot) => {
+                slot.insert(id);
+                let by = if own.condition.is_some() {
+                    listed.get(&*own.name).copied().unwrap_or(id)
+                } else {
+                    // A skill that Claude can't see takes the name for `/name`, but not in the listing.
+                    let first = *loaded.entry(&*own.name).or_insert(id);
+                    if alone.is_in_listing() {
+                        *listed.entry(&*own.name).or_insert(id)
+                    } else {
+                        first
+                    }
+                };
+                if by == id { alone } else { Status::Shadowed { by } }
+            }
         };
-        let is_plugin = found.plugin().is_some();
-        let own = match if is_plugin { Switch::On } else { switch(&found.name) } {
-            Switch::Off => Status::Off,
-            _ if found.skill.frontmatter.is_hidden_from_model() => Status::ManualOnly,
-            Switch::UserOnly => Status::UserOnly,
-            _ if is_plugin && !found.is_described => Status::NoDescription,
-            _ if is_tool_denied => Status::ToolDenied,
-            _ if found.condition.is_some() => Status::Conditional,
-            Switch::NameOnly => Status::NameOnly,
-            Switch::On => Status::Listed,
-        };
-        if found.condition.is_some() {
-            return listed.get(&*found.name).map_or(own, |&by| Status::Shadowed { by });
-        }
-        // A skill that Claude can't see takes the name for `/name`, but not in the listing.
-        let first = *loaded.entry(&*found.name).or_insert(index);
-        let by =
-            if own.is_in_listing() { *listed.entry(&*found.name).or_insert(index) } else { first };
-        if by == index { own } else { Status::Shadowed { by } }
-    };
-    let statuses: Vec<_> = (0..found.len()).map(&mut status_of).collect();
-
-    let mut aliases: FxHashSet<&str> = bundled.iter().map(|bundled| &*bundled.name).collect();
-    if bundled.iter().any(|bundled| bundled.name != release::BUNDLED_PLUGIN.0) {
-        aliases.extend(release::BUNDLED_UNLISTED);
+        let entry = &mut entries[id];
+        entry.is_bare = switch == Switch::NameOnly;
+        entry.reason = reasons::of_status(setup, own, &status, found);
+        entry.status = status;
     }
-    let entries = found.iter().zip(statuses).map(|(found, status)| {
-        let alias = found.wanted_alias.as_deref().filter(|alias| {
-            status.is_read()
-                && found.condition.is_none()
-                && !loaded.contains_key(alias)
+
+    let mut taken: FxHashSet<_> = setup.bundled.iter().map(|it| it.name.clone()).collect();
+    if setup.bundled.iter().any(|bundled| bundled.name != release::BUNDLED_PLUGIN.0) {
+        taken.extend(release::BUNDLED_UNLISTED.iter().map(|name| (*name).to_owned()));
+    }
+    for (entry, naming) in entries.iter_mut().zip(&setup.namings) {
+        let alias = naming.wanted_alias(entry).filter(|alias| {
+            entry.status.is_read()
+                && entry.condition.is_none()
+                && !loaded.contains_key(&**alias)
                 && !release::is_built_in_command(alias)
-                && aliases.insert(alias)
+                && taken.insert(alias.clone())
         });
-        Entry {
-            found: found.clone(),
-            alias: alias.filter(|_| status.is_loaded()).map(str::to_owned),
-            status,
-        }
-    });
-    entries.collect()
+        entry.alias = alias.filter(|_| entry.status.is_loaded());
+    }
+    entries
+}
+
+/// The status of a skill that has no rival for its name.
+fn status_alone(found: &Found, switch: Switch, is_denied: bool) -> Status {
+    match switch {
+        Switch::Off => Status::Off,
+        _ if found.reading.is_manual_only => Status::ManualOnly,
+        Switch::UserOnly => Status::UserOnly,
+        _ if found.plugin().is_some() && !found.reading.is_described => Status::NoDescription,
+        _ if is_denied => Status::Denied,
+        _ if found.condition.is_some() => Status::Conditional,
+        Switch::NameOnly => Status::NameOnly,
+        Switch::On => Status::Listed,
+    }
 }

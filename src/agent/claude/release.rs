@@ -1,5 +1,22 @@
 //! Facts about the Claude Code release that skilltui matches, observed from outside.
 
+use crate::agent::Profile;
+
+pub const PROFILE: Profile = Profile {
+    id: "claude",
+    name: "Claude Code",
+    reader: "Claude",
+    version: VERSION,
+    names_by_folder: true,
+    sigil: '/',
+    project_folders: &[".claude/skills"],
+    models: MODELS,
+    markers: &[".claude", ".claude-plugin"],
+};
+
+pub const PLUGIN_FILE: &str = ".claude-plugin/plugin.json";
+pub const MARKETPLACE_FILE: &str = ".claude-plugin/marketplace.json";
+
 pub const VERSION: &str = "2.1.358";
 
 /// The first to take patterns for tool names in permission rules, by its changelog.

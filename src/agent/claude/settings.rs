@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Environment, Notice, Subject, Switch, release};
+use super::{ClaudeEnvironment, release};
+use crate::agent::{Notice, NoticeKind, Switch};
 use crate::base::disk::{read_json, real};
 pub use permissions::{Permission, PermissionRule};
 
@@ -83,8 +84,9 @@ fn read_managed_values(path: &Path, mut tell: impl FnMut(String)) -> Result<Opti
 
 impl Settings {
     /// Every file that Claude Code looks for, weakest first.
-    pub fn paths(environment: &Environment) -> Vec<(Layer, PathBuf)> {
-        let Environment { user_settings, cwd, managed, main_checkout, .. } = environment;
+    pub fn paths(environment: &ClaudeEnvironment) -> Vec<(Layer, PathBuf)> {
+        let ClaudeEnvironment { user_settings, managed, .. } = environment;
+        let (cwd, main_checkout) = (&environment.cwd, &environment.main_checkout);
         let local = |project: &Path| (Layer::Local, project.join(".claude/settings.local.json"));
         let mut paths = vec![(Layer::User, user_settings.clone())];
         let shared = cwd.join(".claude/settings.json");
@@ -106,11 +108,11 @@ impl Settings {
         paths
     }
 
-    pub fn load(environment: &Environment, notices: &mut Vec<Notice>) -> Self {
+    pub fn load(environment: &ClaudeEnvironment, notices: &mut Vec<Notice>) -> Self {
         let mut files = Vec::new();
         for (layer, path) in Self::paths(environment) {
             let mut tell = |message| {
-                notices.push(Notice { subject: Subject::Settings, path: path.clone(), message })
+                notices.push(Notice { kind: NoticeKind::Settings, path: path.clone(), message })
             };
             let values = match layer {
                 Layer::Managed => read_managed_values(&path, &mut tell),
@@ -150,7 +152,7 @@ impl Settings {
     }
 
     /// A variable as Claude Code has it: `env` in the settings beats the process's.
-    pub fn variable(&self, environment: &Environment, name: &str) -> Option<String> {
+    pub fn variable(&self, environment: &ClaudeEnvironment, name: &str) -> Option<String> {
         let set =
             self.strongest(|values| values["env"].get(name)).or(self.state_variables.get(name));
         set.map(as_text)
@@ -159,7 +161,7 @@ impl Settings {
     }
 
     /// Whether a variable says yes.
-    pub(super) fn is_set(&self, environment: &Environment, name: &str) -> bool {
+    pub(super) fn is_set(&self, environment: &ClaudeEnvironment, name: &str) -> bool {
         self.variable(environment, name).is_some_and(|it| crate::skill::Value::Text(it).is_true())
     }
 
@@ -169,7 +171,7 @@ impl Settings {
         files.flat_map(|file| keys(&file.values["env"]).map(|name| (&**name, &*file.path)))
     }
 
-    pub fn provider(&self, environment: &Environment) -> Option<Provider> {
+    pub fn provider(&self, environment: &ClaudeEnvironment) -> Option<Provider> {
         let all = [Provider::Bedrock, Provider::Vertex, Provider::Foundry];
         all.into_iter().find(|provider| self.is_set(environment, provider.variable()))
     }
@@ -212,12 +214,12 @@ impl Settings {
             .map_or(release::LONGEST_DESCRIPTION, |units| units as usize)
     }
 
-    pub fn disables_bundled_skills(&self, environment: &Environment) -> bool {
+    pub fn disables_bundled_skills(&self, environment: &ClaudeEnvironment) -> bool {
         self.is_set(environment, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")
             || self.flag("disableBundledSkills")
     }
 
-    pub(super) fn disables_workflows(&self, environment: &Environment) -> bool {
+    pub(super) fn disables_workflows(&self, environment: &ClaudeEnvironment) -> bool {
         self.is_set(environment, "CLAUDE_CODE_DISABLE_WORKFLOWS") || self.flag("disableWorkflows")
     }
 

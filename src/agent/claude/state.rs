@@ -9,8 +9,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::ClaudeEnvironment;
 use super::release::{USE_FLOOR, USE_HALF_LIFE_DAYS};
-use super::{Environment, Notice, Subject};
+use crate::agent::{Notice, NoticeKind};
 use crate::base::disk::read_json;
 
 /// An object whose members are parsed one by one, so that an odd one costs only itself.
@@ -47,11 +48,11 @@ pub struct Account {
 }
 
 impl State {
-    pub fn load(environment: &Environment, notices: &mut Vec<Notice>) -> Self {
+    pub fn load(environment: &ClaudeEnvironment, notices: &mut Vec<Notice>) -> Self {
         let path = environment.state_file();
         let mut tell = |cause: String| {
             let message = format!("no skill counts as used, as this can't be read: {cause}");
-            notices.push(Notice { subject: Subject::Settings, path: path.clone(), message });
+            notices.push(Notice { kind: NoticeKind::Settings, path: path.clone(), message });
         };
         let file: Members = read_json(&path).map_err(&mut tell).ok().flatten().unwrap_or_default();
         let usage = members(&file, "skillUsage").map_err(|_| tell("its skillUsage".into()));
@@ -75,7 +76,7 @@ impl State {
     }
 
     /// Trust in a folder above the project is not enough.
-    pub fn trusts_project(&self, environment: &Environment) -> bool {
+    pub fn trusts_project(&self, environment: &ClaudeEnvironment) -> bool {
         let roots = [Some(&environment.cwd), environment.main_checkout.as_ref()];
         let mut projects = roots.into_iter().flatten().filter_map(|root| self.projects.get(root));
         projects.any(|project| project.has_trust_dialog_accepted)

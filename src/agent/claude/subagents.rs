@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Environment, Plugin, Scope, folders};
+use super::frontmatter::Frontmatter;
+use super::{ClaudeEnvironment, folders};
+use crate::agent::{Plugin, Scope};
 use crate::base::disk::read_json;
 use crate::skill::{Skill, Value};
 
@@ -11,12 +13,13 @@ pub struct Subagent {
     /// Its `name` field, with any plugin's prefix.
     pub name: String,
     pub file: Arc<Skill>,
+    pub frontmatter: Frontmatter,
 }
 
 impl Subagent {
     /// The items of a field that is a list, or a text with commas.
     pub fn list(&self, key: &str) -> Option<Vec<&str>> {
-        let texts = self.file.frontmatter.get(key).map(Value::texts)?.into_iter();
+        let texts = self.frontmatter.get(key).map(Value::texts)?.into_iter();
         let items = texts.flat_map(|text| text.split([',', ' ']));
         Some(items.filter(|item| !item.is_empty()).collect())
     }
@@ -29,18 +32,20 @@ impl Subagent {
 }
 
 /// Every subagent, the one that wins a name first.
-pub(super) fn load(environment: &Environment, plugins: &[Arc<Plugin>]) -> Vec<Subagent> {
+pub(super) fn load(environment: &ClaudeEnvironment, plugins: &[Arc<Plugin>]) -> Vec<Subagent> {
     let mut places = vec![environment.managed.join(".claude/agents")];
     places.extend(environment.project_folders("agents"));
     places.push(environment.config.join("agents"));
     let read = |folder: &std::path::Path| {
-        folders::commands(folder, &Scope::Path).into_iter().map(|found| found.skill)
+        folders::commands(folder, &Scope::Path).into_iter().map(|found| found.skill().clone())
     };
     let named = |file: Arc<Skill>, prefix: &str| {
         let stem = || file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let frontmatter = Frontmatter::read(&file.text);
         Subagent {
-            name: [prefix, &file.frontmatter.text("name").unwrap_or_else(stem)].concat(),
+            name: [prefix, &frontmatter.text("name").unwrap_or_else(stem)].concat(),
             file,
+            frontmatter,
         }
     };
     let mut all: Vec<_> = places.iter().flat_map(|it| read(it)).map(|it| named(it, "")).collect();
@@ -58,7 +63,7 @@ pub(super) fn load(environment: &Environment, plugins: &[Arc<Plugin>]) -> Vec<Su
 /// The subagent that `agent`, in the settings or else in a plugin's, puts in charge of the session.
 pub(super) fn main_agent(
     setting: Option<&str>,
-    environment: &Environment,
+    environment: &ClaudeEnvironment,
     plugins: &[Arc<Plugin>],
 ) -> Option<Subagent> {
     let of_plugin = |plugin: &Arc<Plugin>| {

@@ -6,15 +6,15 @@ use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, Script};
 use icu_properties::{CodePointMapData, CodePointSetData};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::frontmatter::Frontmatter;
 use super::release::LONGEST_STAND_IN;
 use crate::base::text::{has_unusual, is_js_space};
-use crate::skill::Skill;
 
 /// The description, or else the body's first line or `last_resort`, and `when_to_use`, uncut.
-pub fn of(skill: &Skill, last_resort: &str) -> String {
-    let description = skill.frontmatter.description().or_else(|| first_line(skill.body()));
+pub fn of(frontmatter: &Frontmatter, body: &str, last_resort: &str) -> String {
+    let description = frontmatter.description().or_else(|| first_line(body));
     let description = description.unwrap_or_else(|| last_resort.to_owned());
-    match skill.frontmatter.text("when_to_use") {
+    match frontmatter.text("when_to_use") {
         Some(when) => cleaned(&description) + " - " + &cleaned(&when),
         None => cleaned(&description),
     }

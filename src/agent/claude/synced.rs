@@ -6,11 +6,12 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
+use super::find::Find;
 use super::release::{self, SYNCED_PREFIX};
 use super::state::State;
 use super::transcripts::{self, SentLine};
-use super::{Environment, Found, Obstacle, Scope, Settings, folders};
-use crate::skill::Extent;
+use super::{ClaudeEnvironment, Settings, folders, obstacles};
+use crate::agent::{Obstacle, Scope};
 
 /// With one of these, Claude Code does not use the account, or does not sync.
 const OFF_VARIABLES: [&str; 3] =
@@ -27,7 +28,7 @@ pub(super) fn folder(parent: PathBuf, state: &State) -> Option<PathBuf> {
 pub(super) fn obstacle(
     key: &str,
     settings: &Settings,
-    environment: &Environment,
+    environment: &ClaudeEnvironment,
 ) -> Option<Obstacle> {
     let setting =
         settings.refuses_sync(key).map(|file| format!("{key} in {}", environment.shorten(file)));
@@ -36,37 +37,35 @@ pub(super) fn obstacle(
     let variable =
         OFF_VARIABLES.into_iter().find(|it| settings.variable(environment, it).is_some());
     let mode = release::BARE_VARIABLES.into_iter().find(|it| settings.is_set(environment, it));
-    setting.or(helper.or(provider).or(variable).or(mode).map(str::to_owned)).map(Obstacle::SyncOff)
+    setting
+        .or(helper.or(provider).or(variable).or(mode).map(str::to_owned))
+        .map(obstacles::sync_off)
 }
 
 /// The account's skills, under their full names.
-pub(super) fn skills(
-    folder: &std::path::Path,
-    obstacle: Option<Obstacle>,
-    extent: Extent,
-) -> Vec<Found> {
-    let found = folders::skills(folder, &Scope::Personal, extent).found.into_iter();
-    let synced = |found: Found| Found {
-        name: [SYNCED_PREFIX, &found.name].concat(),
-        synced_label: Some([SYNCED_PREFIX, &found.name].concat()),
-        wanted_alias: Some(found.name.clone()),
-        obstacle: obstacle.clone().or(found.obstacle.clone()),
-        ..found
+pub(super) fn skills(folder: &std::path::Path, obstacle: Option<Obstacle>) -> Vec<Find> {
+    let found = folders::skills(folder, &Scope::Personal).found.into_iter();
+    let synced = |mut found: Find| {
+        found.name.insert_str(0, SYNCED_PREFIX);
+        found.naming.synced_label = Some(found.name.clone());
+        found.is_synced = true;
+        found.obstacle = obstacle.clone().or(found.obstacle.take());
+        found
     };
     found.map(synced).collect()
 }
 
 /// Puts `synced` among `others` as the newest listing that holds any has them, or else last.
 pub(super) fn merge(
-    others: &mut Vec<(Found, bool)>,
-    mut synced: Vec<Found>,
-    is_asked: bool,
-    environment: &Environment,
+    others: &mut Vec<Find>,
+    mut synced: Vec<Find>,
+
+    environment: &ClaudeEnvironment,
 ) {
     if synced.is_empty() {
         return;
     }
-    let taken: HashSet<_> = others.iter().map(|(found, _)| &*found.name).collect();
+    let taken: HashSet<_> = others.iter().map(|found| &*found.name).collect();
     let names: HashSet<_> = synced.iter().map(|found| short(&found.name).to_owned()).collect();
     let is_synced =
         |line: &SentLine| names.contains(short(&line.name)) && !taken.contains(&*line.name);
@@ -76,19 +75,22 @@ pub(super) fn merge(
     let is_bare = own().next().is_some() && own().all(|line| !line.name.starts_with(SYNCED_PREFIX));
     let has_alias = own().any(|line| line.line.starts_with(&format!("- {} (", line.name)));
     for found in &mut synced {
-        let short = short(&found.name);
+        let short = short(&found.found.name);
         if !taken.contains(short) && (is_bare || has_alias) {
-            found.synced_label =
-                Some(if is_bare { short.into() } else { format!("{} ({short})", found.name) });
+            found.naming.synced_label = Some(if is_bare {
+                short.into()
+            } else {
+                format!("{} ({short})", found.found.name)
+            });
         }
     }
     let order: HashMap<_, _> = own().map(|line| short(&line.name)).zip(0..).collect();
     synced.sort_by_key(|found| order.get(short(&found.name)).copied().unwrap_or(usize::MAX));
     let later: HashSet<_> =
         sent.iter().skip_while(|line| !is_synced(line)).map(|line| &line.name).collect();
-    let is_later = |(found, _): &(Found, bool)| later.contains(&found.name) || found.is_nested();
+    let is_later = |found: &Find| later.contains(&found.name) || found.is_nested();
     let at = others.iter().position(is_later).unwrap_or(others.len());
-    others.splice(at..at, synced.into_iter().map(|found| (found, is_asked)));
+    others.splice(at..at, synced);
 }
 
 fn short(name: &str) -> &str {

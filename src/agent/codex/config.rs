@@ -103,7 +103,7 @@ impl Config {
 }
 
 fn switches(layers: &Layers, environment: &Environment) -> Vec<SkillSwitch> {
-    let rules = layers.0.iter().flat_map(|layer| {
+    let rules = layers.found.iter().flat_map(|layer| {
         let folder = layer.path.parent().unwrap_or(&layer.path);
         layer.values["skills"]["config"].as_array().into_iter().flatten().map(|rule| SkillSwitch {
             name: rule["name"].as_str().map(|name| name.trim().to_owned()),

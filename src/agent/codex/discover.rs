@@ -128,7 +128,7 @@ fn plugin_roots(config: &Config) -> Vec<(PathBuf, Arc<Plugin>, Option<Obstacle>)
         let obstacle = if settings["enabled"] == false {
             let remedy = format!("set enabled = true under [plugins.\"{id}\"] in config.toml");
             let cause = format!("the plugin {id} is not enabled");
-            Some(Obstacle::PluginDisabled(Reason::new(cause, remedy)))
+            Some(Obstacle::Disabled(Reason::new(cause, remedy)))
         } else {
             let cause = format!("the plugin {id} has no manifest that Codex can read");
             manifest

@@ -39,6 +39,7 @@ pub fn resolve(
         SkillId::enumerate(&entries).map(|(id, entry)| table.file(entry, &origins[id])).collect();
     for (entry, file) in entries.iter_mut().zip(&files) {
         entry.description = capped(&entry.description);
+        entry.is_bare = !config.sends_descriptions();
         entry.full_line = line(&entry.name, &entry.description, file);
     }
 
@@ -65,7 +66,7 @@ pub fn resolve(
     let limit = assumptions.budget.unwrap_or_else(|| config.budget(&model));
     let grants =
         budget::grant(&requests, if assumptions.ignore_budget { usize::MAX } else { limit });
-    let (budget, bundled_tokens) = account(limit, &skills, &requests, &grants);
+    let budget = account(limit, &skills, &requests, &grants);
 
     let outcomes = requests.iter().zip(&grants).map(|(request, grant)| match *grant {
         None => Status::Omitted,
@@ -93,7 +94,7 @@ pub fn resolve(
         header: table.lines(),
         order,
         footer: None,
-        bundled_tokens: bundled_tokens + release::FIXED_TEXT / CHARACTERS_PER_TOKEN,
+        bundled_tokens: budget.bundled + release::FIXED_TEXT / CHARACTERS_PER_TOKEN,
         budget: Some(budget),
         caveats: caveats.into_iter().map(|it| format!("{}; {}", it.cause, it.remedy)).collect(),
     };
@@ -164,21 +165,21 @@ fn bundled(config: &Config, assumptions: &Assumptions) -> Vec<Bundled> {
     bundled.collect()
 }
 
-/// The budget, and the part of it that the bundled skills get.
 fn account(
     limit: usize,
     skills: &[ListedSkill],
     requests: &[Request],
     grants: &[Option<usize>],
-) -> (Budget, usize) {
+) -> Budget {
     let mut budget = Budget { limit, unit: "4-byte tokens", ..Budget::default() };
-    let mut bundled_tokens = 0;
+
     for ((&skill, request), grant) in skills.iter().zip(requests).zip(grants) {
         let (bare, full) = (request.cost(0), request.cost(request.description.len()));
         let sent = grant.map_or(0, |bytes| request.cost(bytes));
         budget.used += sent;
         budget.needed += full;
         if skill.id().is_some() {
+            budget.names += sent.min(bare);
             budget.claims.push(Claim {
                 skill,
                 bare,
@@ -187,14 +188,13 @@ fn account(
                 is_switchable: true,
             });
         } else {
-            budget.bundled += full;
-            bundled_tokens += sent;
+            budget.bundled += sent;
         }
     }
     let raised = budget.needed.min(LARGEST_SET_BUDGET);
     budget.raise = (format!("set max_context_tokens under [skills] to {raised}"), raised);
     budget.without_bundled = "set enabled under [skills.bundled] to false".into();
-    (budget, bundled_tokens)
+    budget
 }
 
 fn shortfall(status: &Status, entry: &Entry, config_file: &str) -> Reason {

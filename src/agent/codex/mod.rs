@@ -68,6 +68,10 @@ impl Setup for CodexSetup {
         self.config.model(name)
     }
 
+    fn settings_files(&self) -> Vec<PathBuf> {
+        self.config.all.sought.clone()
+    }
+
     fn discover(&mut self, source: &Source) -> Result<Discovery> {
         let search = Search::new(&Codex, &self.config.environment, source);
         let discovery;

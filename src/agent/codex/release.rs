@@ -7,8 +7,10 @@ pub const PROFILE: Profile = Profile {
     name: "Codex",
     reader: "Codex",
     version: "0.177.4",
+    names_by_folder: false,
     sigil: '$',
     project_folders: &[".agents/skills", ".codex/skills"],
+    models: &[DEFAULT_MODEL, "gpt-6.2-sol", "gpt-5.5"],
     markers: &[".codex", ".codex-plugin", ".agents/skills", ".agents/plugins"],
 };
 

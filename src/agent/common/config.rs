@@ -47,19 +47,24 @@ pub struct Layer {
     pub values: Value,
 }
 
-/// Weakest first.
 #[derive(Clone, Debug, Default)]
-pub struct Layers(pub Vec<Layer>);
+pub struct Layers {
+    /// Weakest first.
+    pub found: Vec<Layer>,
+    /// Every file that was looked for.
+    pub sought: Vec<PathBuf>,
+}
 
 impl Layers {
     /// Adds a file as the strongest layer, unless it is one already.
     pub fn add(&mut self, path: PathBuf, agent: &str, notices: &mut Vec<Notice>) {
-        if self.0.iter().any(|layer| layer.path == path) {
+        if self.sought.contains(&path) {
             return;
         }
+        self.sought.push(path.clone());
         match read(&path) {
             Ok(Value::Null) => {}
-            Ok(values) => self.0.push(Layer { path, values }),
+            Ok(values) => self.found.push(Layer { path, values }),
             Err(cause) => {
                 let message = format!("{agent} can't use this file, and may not start: {cause}");
                 notices.push(Notice { kind: NoticeKind::Settings, path, message });
@@ -69,7 +74,7 @@ impl Layers {
 
     /// Every value at a JSON pointer with its file, strongest first.
     pub fn all<'l>(&'l self, pointer: &str) -> impl Iterator<Item = (&'l Value, &'l Path)> {
-        let layers = self.0.iter().rev();
+        let layers = self.found.iter().rev();
         layers.filter_map(move |layer| Some((layer.values.pointer(pointer)?, &*layer.path)))
     }
 

@@ -74,7 +74,7 @@ impl<'a> Search<'a> {
     /// Adds the skills of each PATH. `walk` is how the agent searches a project's own folders.
     pub fn add_paths(&mut self, walk: &Walk) -> Result<()> {
         for given in &self.source.paths {
-            let path = self.environment.expand(&given.to_string_lossy(), &self.environment.cwd);
+            let path = self.environment.expand(given, &self.environment.cwd);
             path.metadata().with_context(|| format!("can't open {}", given.display()))?;
             let folder = path.parent().unwrap_or(&path);
             let is_manifest = path.extension().is_some_and(|extension| extension == "json");
@@ -155,7 +155,7 @@ impl<'a> Search<'a> {
                 _ => project.join(profile.project_folders[0]),
             };
             let [root_shown, target] = [&root, &target].map(|it| self.environment.shorten(it));
-            let obstacle = Obstacle::NotOffered(Reason::new(
+            let obstacle = Obstacle::Elsewhere(Reason::new(
                 format!("it is only in {root_shown}, which {} does not read here", profile.name),
                 format!("link its folder into {target}"),
             ));
@@ -175,9 +175,8 @@ impl<'a> Search<'a> {
             });
         }
         let found = hits.into_par_iter().map(|hit| self.read_hit(hit, scope));
-        found
-            .filter(|found| found.obstacle != Some(Obstacle::LooseFile) || is_meant(found))
-            .collect()
+        let found = found.filter(|it| it.obstacle != Some(Obstacle::LooseFile) || is_meant(it));
+        found.filter(|found| *scope != Scope::Path || found.may_be_skill()).collect()
     }
 
     fn read_hit(&self, hit: Hit, scope: &Scope) -> Found {
@@ -192,6 +191,10 @@ impl<'a> Search<'a> {
         }
         self.discovery.places.push(root.to_owned());
     }
+}
+
+pub fn folder_name(folder: &Path) -> String {
+    folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// A folder's entries, in the order of their bytes.

@@ -32,7 +32,7 @@ pub fn apply(resolution: &mut Resolution, queue: &[ListedSkill], limit: usize, i
         let id = match skill {
             ListedSkill::Own(id) => id,
             ListedSkill::Bundled(at) => {
-                budget.bundled += size;
+                budget.bundled += if status == Status::Listed { size } else { 0 };
                 bundled_size += if status == Status::Listed { size } else { name.len() };
                 resolution.bundled[at].status = status;
                 continue;
@@ -48,6 +48,7 @@ pub fn apply(resolution: &mut Resolution, queue: &[ListedSkill], limit: usize, i
             is_switchable: true,
         });
         if status == Status::Listed {
+            budget.names += size - width;
             resolution.listing.order.push(id);
             continue;
         }

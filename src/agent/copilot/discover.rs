@@ -48,7 +48,7 @@ pub fn discover(mut search: Search, settings: &Settings) -> Result<(Discovery, V
         };
         let obstacle = if let Some((plugin, ..)) = plugins.iter().find(is_off) {
             let cause = format!("the plugin {} is not enabled", plugin.id);
-            Some(Obstacle::PluginDisabled(Reason::new(cause, "set it to true in enabledPlugins")))
+            Some(Obstacle::Disabled(Reason::new(cause, "set it to true in enabledPlugins")))
         } else {
             let cause = "ignoredSkillsLocations in the settings names its skills folder";
             ignored

@@ -10,7 +10,8 @@ pub fn skill_context(entry: &Entry, invocation: Invocation) -> Message {
         Invocation::ByModel => body.to_owned(),
         Invocation::ByUser { arguments } => fill(body, arguments),
     };
-    let files = entry.bundle().files.iter().map(|file| format!("  - {}\n", file.path.display()));
+    let bundle = entry.bundle();
+    let files = bundle.files.iter().map(|file| format!("  - {}\n", file.path.display()));
     let files: String = files.collect();
     let text = format!(
         "<skill-context name=\"{}\">\nBase directory for this skill: {}\n\n{files}{}{body}\n</skill-context>",

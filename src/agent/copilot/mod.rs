@@ -64,6 +64,10 @@ impl Setup for CopilotSetup {
         self.settings.model(name)
     }
 
+    fn settings_files(&self) -> Vec<PathBuf> {
+        self.settings.layers.sought.clone()
+    }
+
     fn discover(&mut self, source: &Source) -> Result<Discovery> {
         let search = Search::new(&Copilot, &self.settings.environment, source);
         let discovery;

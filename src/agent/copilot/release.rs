@@ -7,8 +7,10 @@ pub const PROFILE: Profile = Profile {
     name: "Copilot CLI",
     reader: "Copilot",
     version: "1.0.102",
+    names_by_folder: false,
     sigil: '/',
     project_folders: &[".github/skills", ".agents/skills", ".claude/skills"],
+    models: &["claude-sonnet-4.6", "gpt-5.5"],
     markers: &[".github/skills", ".github/plugin", ".github/copilot", ".plugin", ".agents/skills"],
 };
 

@@ -32,7 +32,7 @@ pub fn discover(mut search: Search, settings: &Settings) -> Result<Discovery> {
         search.add_blocked(root, Scope::Plugin(Arc::new(plugin)), &WALK, obstacle.as_ref());
     }
     let untrusted = (!settings.is_trusted).then(|| {
-        Obstacle::Untrusted(Reason::new(
+        Obstacle::Startup(Reason::new(
             "a project's skills load only once you trust its folder",
             "start Gemini CLI here and accept its trust question",
         ))
@@ -67,10 +67,7 @@ fn extension(folder: &Path, switches: &Value, cwd: &Path) -> (Plugin, Option<Obs
     } else {
         rule.filter(|rule| rule.starts_with('!')).map(|_| {
             let cause = format!("the extension {name} is not enabled here");
-            Obstacle::PluginDisabled(Reason::new(
-                cause,
-                format!("run `gemini extensions enable {name}`"),
-            ))
+            Obstacle::Disabled(Reason::new(cause, format!("run `gemini extensions enable {name}`")))
         })
     };
     (Plugin { id: name.clone(), name, root, is_cached: linked.is_none() }, obstacle)

@@ -19,8 +19,8 @@ pub fn activation(entry: &Entry) -> Message {
         }
         _ => super::read::body(skill.text.as_bytes()),
     };
-    let mut files: Vec<_> =
-        entry.bundle().files.iter().map(|file| Path::new(&file.relative)).collect();
+    let bundle = entry.bundle();
+    let mut files: Vec<_> = bundle.files.iter().map(|file| Path::new(&file.relative)).collect();
     files.insert(0, Path::new(FILE_NAME));
     files.truncate(MOST_FILES);
     let mut tree = format!("{}{}", entry.folder().display(), std::path::MAIN_SEPARATOR);

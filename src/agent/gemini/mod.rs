@@ -49,6 +49,10 @@ impl Setup for Settings {
         self.model_named(name)
     }
 
+    fn settings_files(&self) -> Vec<PathBuf> {
+        self.layers.sought.clone()
+    }
+
     fn discover(&mut self, source: &Source) -> Result<Discovery> {
         discover::discover(Search::new(&Gemini, &self.environment, source), self)
     }

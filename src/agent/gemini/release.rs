@@ -7,8 +7,10 @@ pub const PROFILE: Profile = Profile {
     name: "Gemini CLI",
     reader: "Gemini",
     version: "0.72.0",
+    names_by_folder: false,
     sigil: '/',
     project_folders: &[".gemini/skills", ".agents/skills"],
+    models: &[DEFAULT_MODEL],
     markers: &[".gemini", "gemini-extension.json", ".agents/skills"],
 };
 

@@ -43,10 +43,11 @@ impl Settings {
         let mut rules = Layers::default();
         rules.add(home.join("trustedFolders.json"), PROFILE.name, notices);
         let is_trusted = is_trusted(&environment, &layers, &rules);
+        layers.sought.extend(rules.sought);
         if is_trusted {
             layers.add(environment.cwd.join(".gemini/settings.json"), PROFILE.name, notices);
             // The machine's file overrides the project's.
-            layers.0.sort_by_key(|layer| layer.path == system.join("settings.json"));
+            layers.found.sort_by_key(|layer| layer.path == system.join("settings.json"));
         }
         Self { environment, layers, is_trusted }
     }

@@ -58,14 +58,14 @@ impl Config {
             let values = wrap(parse_json(environment.variable(variable)?).ok()?);
             Some(Layer { path: variable.into(), values })
         };
-        layers.0.extend(inline("OPENCODE_CONFIG_CONTENT", |values| values));
+        layers.found.extend(inline("OPENCODE_CONFIG_CONTENT", |values| values));
         for file in files_in(&environment.managed_folder("/etc/opencode", "opencode")) {
             layers.add(file, PROFILE.name, notices);
         }
-        layers.0.extend(inline("OPENCODE_PERMISSION", |rules| json!({"permission": rules})));
+        layers.found.extend(inline("OPENCODE_PERMISSION", |rules| json!({"permission": rules})));
 
         let mut merged = json!({});
-        layers.0.iter().for_each(|layer| merge(&mut merged, &layer.values));
+        layers.found.iter().for_each(|layer| merge(&mut merged, &layer.values));
         let agent = &merged["agent"][merged["default_agent"].as_str().unwrap_or("build")];
         let rules = rules(&merged).into_iter().chain(rules(agent)).collect();
         Self { environment, layers, folders, rules }

@@ -27,7 +27,8 @@ fn with_base_directory(body: &str, entry: &Entry) -> String {
 pub fn tool_result(entry: &Entry) -> Message {
     let (name, body) =
         (&entry.name, with_base_directory(body(entry).trim_matches(is_js_space), entry));
-    let files = entry.bundle().files.iter().take(SAMPLED_FILES);
+    let bundle = entry.bundle();
+    let files = bundle.files.iter().take(SAMPLED_FILES);
     let files: Vec<_> = files.map(|file| format!("<file>{}</file>", file.path.display())).collect();
     let text = format!(
         "<skill_content name=\"{name}\">\n# Skill: {name}\n\n{body}\n\n<skill_files>\n{}\n\

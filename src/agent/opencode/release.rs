@@ -7,8 +7,10 @@ pub const PROFILE: Profile = Profile {
     name: "OpenCode",
     reader: "OpenCode",
     version: "1.19.5",
+    names_by_folder: false,
     sigil: '/',
     project_folders: &[".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills"],
+    models: &["anthropic/claude-sonnet-4-6", "openai/gpt-5.5"],
     markers: &[".opencode", "opencode.json", "opencode.jsonc", ".agents/skills"],
 };
 

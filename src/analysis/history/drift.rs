@@ -7,8 +7,10 @@ use std::time::SystemTime;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::History;
+use crate::agent::Status;
 use crate::agent::claude::transcripts::{self, SentListing};
-use crate::agent::claude::{Layer, Library, Settings, Status, release};
+use crate::agent::claude::{ClaudeEnvironment, Layer, Settings, release};
+use crate::library::Library;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Difference {
@@ -39,15 +41,16 @@ pub struct Drift {
 impl Drift {
     /// `None` if the listings agree, or if there is none that can fairly be compared. It looks at the disk.
     pub fn of(history: &History, library: &Library) -> Option<Self> {
-        let environment = &library.scan.environment;
+        let session = library.claude(History::FEATURE).ok()?;
+        let environment = &session.setup.environment;
         let sent = transcripts::newest_listing_in(&environment.transcripts(), &environment.cwd)?;
         let at = sent.at.filter(|&at| {
-            library.scan.source.paths.is_empty() && !has_changed_since(library, at)
+            library.scan.source.paths.is_empty() && !has_changed_since(library, environment, at)
         })?;
-        let configured = library.scan.settings.model(environment, None).id;
+        let configured = library.model_named(None).id;
         let model = sent.model.clone().filter(|model| !configured.starts_with(model));
         let library = library.assuming(|assumptions| {
-            *assumptions = crate::agent::claude::Assumptions { model, ..Default::default() }
+            *assumptions = crate::agent::Assumptions { model, ..Default::default() }
         });
         // A use moves a skill up in the queue for the budget.
         let is_budget_settled = history.transcripts.uses.iter().all(|used| used.at < at);
@@ -79,12 +82,10 @@ impl fmt::Display for Difference {
 }
 
 /// A folder's time moves when something in it is added or removed.
-fn has_changed_since(library: &Library, at: SystemTime) -> bool {
-    let (environment, places) = (&library.scan.environment, &library.scan.places);
-    let skills = library
-        .entries
-        .iter()
-        .flat_map(|entry| [entry.skill.path.clone(), entry.skill.folder().to_owned()]);
+fn has_changed_since(library: &Library, environment: &ClaudeEnvironment, at: SystemTime) -> bool {
+    let places = &library.scan.places;
+    let skills =
+        library.entries.iter().flat_map(|entry| [entry.path.clone(), entry.folder().to_owned()]);
     let settings = Settings::paths(environment).into_iter().flat_map(|(layer, path)| {
         // Claude Code writes to the user's folder all the time.
         let folder =
@@ -106,8 +107,8 @@ fn compare(sent: &SentListing, library: &Library, is_budget_settled: bool) -> Ve
     let sent_lines: FxHashMap<_, _> =
         sent.lines.iter().map(|line| (&*line.name, &line.line)).collect();
     let (mut differences, mut shared) = (Vec::new(), Vec::new());
-    for (index, entry) in library.entries.iter().enumerate() {
-        let Some(expected) = library.line(index) else { continue };
+    for entry in &library.entries {
+        let Some(expected) = entry.line().map(str::to_owned) else { continue };
         let Some(&sent) = sent_lines.get(entry.listed_name()) else {
             differences.push(Difference::NotSent(entry.name.clone()));
             continue;
@@ -115,7 +116,7 @@ fn compare(sent: &SentListing, library: &Library, is_budget_settled: bool) -> Ve
         shared.push(entry.listed_name());
         let is_budgets_doing = || {
             entry.status != Status::NameOnly
-                && [library.full_line(index), format!("- {}", library.label(index))].contains(sent)
+                && [entry.full_line.clone(), format!("- {}", entry.label)].contains(sent)
         };
         if *sent != expected && (is_budget_settled || !is_budgets_doing()) {
             differences.push(Difference::Line { sent: sent.clone(), expected });
@@ -126,7 +127,7 @@ fn compare(sent: &SentListing, library: &Library, is_budget_settled: bool) -> Ve
     let (in_both, others): (Vec<_>, Vec<_>) =
         sent.lines.iter().map(|line| &*line.name).partition(|name| listed.contains(name));
     let is_explained = |name: &str| {
-        library.scan.bundled.iter().any(|bundled| bundled.name == name)
+        library.bundled.iter().any(|bundled| bundled.name == name)
             || library
                 .entries
                 .iter()

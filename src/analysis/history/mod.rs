@@ -9,10 +9,11 @@ use std::time::{Duration, SystemTime};
 
 use rustc_hash::FxHashMap;
 
-use crate::agent::claude::Library;
+use crate::agent::claude::Session;
 use crate::agent::claude::transcripts::{By, Transcripts, Turn};
 use crate::analysis::cost;
 use crate::base::text::counted;
+use crate::library::{Library, SkillId};
 pub use drift::{Difference, Drift};
 pub use replay::{Agreement, Miss, Replay, Sign};
 
@@ -47,25 +48,28 @@ pub struct SkillHistory {
 /// A skill that every request pays for, and that was never used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unused {
-    pub entry: usize,
+    pub entry: SkillId,
     /// The tokens of its line, which switching it off saves on each request.
     pub tier1: usize,
 }
 
 impl History {
+    /// What to call it where only Claude Code has it.
+    pub const FEATURE: &str = "history";
+
     /// Reads the transcripts, which can take seconds. It gives `None` soon after `cancel` is set.
-    pub fn read(library: &Library, cancel: &AtomicBool) -> Option<Self> {
-        let transcripts = Transcripts::read(&library.scan.environment.transcripts(), cancel)?;
-        Some(Self::new(Arc::new(transcripts), library, SystemTime::now()))
+    pub fn read(session: &Session, cancel: &AtomicBool) -> Option<Self> {
+        let transcripts = Transcripts::read(&session.setup.environment.transcripts(), cancel)?;
+        Some(Self::new(Arc::new(transcripts), session, SystemTime::now()))
     }
 
-    pub fn new(transcripts: Arc<Transcripts>, library: &Library, now: SystemTime) -> Self {
+    pub fn new(transcripts: Arc<Transcripts>, session: &Session, now: SystemTime) -> Self {
         let mut real_names = FxHashMap::default();
         let mut by_name: FxHashMap<&str, SkillHistory> = FxHashMap::default();
         let mut names = Vec::with_capacity(transcripts.uses.len());
         for used in &transcripts.uses {
             let known =
-                *real_names.entry(&*used.name).or_insert_with(|| library.real_name(&used.name));
+                *real_names.entry(&*used.name).or_insert_with(|| session.real_name(&used.name));
             let name = known.or(used.is_confirmed.then_some(&*used.name));
             names.push(name);
             let Some(name) = name else { continue };
@@ -107,7 +111,7 @@ impl History {
     /// Dearest first. A skill that no session was offered is too new to judge, and is left out, as
     /// is one that a subagent or another skill needs.
     pub fn unused(&self, library: &Library) -> Vec<Unused> {
-        let is_unused = |&index: &usize| {
+        let is_unused = |&index: &SkillId| {
             let entry = &library.entries[index];
             entry.status.is_in_listing()
                 && self.of(&entry.name).is_none()
@@ -116,7 +120,7 @@ impl History {
         let priced = |entry| Unused { entry, tier1: cost::tier1(library, entry) };
         let mut unused: Vec<_> = library.asked().filter(is_unused).map(priced).collect();
         if !unused.is_empty() {
-            let needed = library.needed_entries();
+            let needed = library.needed();
             unused.retain(|unused| !needed.contains(&unused.entry));
         }
         unused.sort_by_key(|unused| std::cmp::Reverse(unused.tier1));

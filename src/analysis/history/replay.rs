@@ -157,7 +157,7 @@ fn competing(tester: &Tester) -> FxHashSet<&str> {
         .iter()
         .filter(|entry| entry.status.is_in_listing())
         .map(|entry| entry.name.as_str());
-    let bundled = library.listed_bundled.iter().map(|&index| &library.scan.bundled[index]);
+    let bundled = library.bundled.iter().filter(|bundled| bundled.status.is_in_listing());
     own.chain(bundled.filter(|bundled| bundled.text.is_some()).map(|bundled| bundled.name.as_str()))
         .collect()
 }

@@ -46,18 +46,18 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
 }
 
 fn length(subject: &Subject) -> Option<Diagnostic> {
-    let body = subject.found.skill.body().trim_end();
+    let body = subject.body().trim_end();
     let lines = memchr::memchr_iter(b'\n', body.as_bytes()).count() + 1;
     // A token has at least one byte.
-    let count = || subject.library.model.vocabulary.count(body);
+    let count = || subject.library.model.count(body);
     let size = if lines > ADVISED_LINES {
         format!("{} lines, over the advised {ADVISED_LINES}", thousands(lines))
     } else {
         let tokens = (body.len() > ADVISED_TIER2).then(count).filter(|n| *n > ADVISED_TIER2)?;
         format!("{} tokens, over the advised {}", thousands(tokens), thousands(ADVISED_TIER2))
     };
-    let mend = "move details into reference files; `skilltui cost` shows the heaviest sections";
-    Some(subject.whole(&LONG_BODY, format!("the body has {size}"), mend))
+    let remedy = "move details into reference files; `skilltui cost` shows the heaviest sections";
+    Some(subject.whole(&LONG_BODY, format!("the body has {size}"), remedy))
 }
 
 fn in_file(subject: &Subject, range: Range<usize>) -> Range<usize> {
@@ -65,7 +65,7 @@ fn in_file(subject: &Subject, range: Range<usize>) -> Range<usize> {
 }
 
 fn placeholder(subject: &Subject, markdown: &Markdown) -> Option<Diagnostic> {
-    let slots = placeholders(subject.found.skill.body(), subject.read);
+    let slots = placeholders(subject.body(), &subject.read);
     let takes_arguments = !subject.is_skill()
         || ["argument-hint", "arguments"].iter().any(|key| subject.read.get(key).is_some());
     let digits =
@@ -134,7 +134,7 @@ pub(super) fn is_accident(markdown: &Markdown, command: &Range<usize>) -> bool {
 }
 
 fn command(subject: &Subject, markdown: &Markdown) -> Option<Diagnostic> {
-    let commands = inline_commands(subject.found.skill.body()).into_iter();
+    let commands = inline_commands(subject.body()).into_iter();
     let commands = commands.map(|range| in_file(subject, range));
     let accidents: Vec<_> = commands.filter(|range| is_accident(markdown, range)).collect();
     let first = accidents.first()?;
@@ -144,8 +144,8 @@ fn command(subject: &Subject, markdown: &Markdown) -> Option<Diagnostic> {
     let marks =
         accidents.iter().filter_map(|at| Some(at.start + subject.text[at.clone()].find('!')?));
     let fix = inserted(subject, "escape each such `!`", marks, "\\");
-    let mend = "put a backslash before the `!`, or move the example into a reference file";
-    Some(subject.at(&ACCIDENTAL_COMMAND, first.clone(), message, mend).fixed_by(fix))
+    let remedy = "put a backslash before the `!`, or move the example into a reference file";
+    Some(subject.at(&ACCIDENTAL_COMMAND, first.clone(), message, remedy).fixed_by(fix))
 }
 
 fn inserted(

@@ -33,7 +33,7 @@ pub(super) struct Bundle {
 
 /// Whether the files beside it are the skill's. Those beside a stray README.md are not.
 pub(super) fn is_bundling(subject: &Subject) -> bool {
-    let name = subject.found.skill.path.file_name().unwrap_or_default();
+    let name = subject.found.path.file_name().unwrap_or_default();
     subject.found.owns_folder() && name.eq_ignore_ascii_case(FILE_NAME)
 }
 
@@ -42,7 +42,7 @@ impl Bundle {
         if !is_bundling(subject) {
             return Self::default();
         }
-        let Inventory { files, mut gaps } = Inventory::of(subject.found.skill.folder());
+        let Inventory { files, mut gaps } = Inventory::clone(&subject.found.bundle());
         let mut left = MOST_BYTES;
         let files = files.into_iter().map(|file| {
             let contents = match left {
@@ -65,9 +65,9 @@ impl Bundle {
     }
 
     pub fn check_gaps(&self, subject: &Subject) -> Vec<Diagnostic> {
-        let mend = "keep only what Claude needs in the skill's folder, and make that readable";
+        let remedy = "keep only what Claude needs in the skill's folder, and make that readable";
         let found = self.gaps.iter().take(MOST_PER_FILE);
-        found.map(|gap| subject.whole(&TOO_LARGE, format!("not checked: {gap}"), mend)).collect()
+        found.map(|gap| subject.whole(&TOO_LARGE, format!("not checked: {gap}"), remedy)).collect()
     }
 
     /// The Markdown files.

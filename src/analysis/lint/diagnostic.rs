@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Fix, Rule, Severity};
 use crate::base::secrets;
 use crate::base::text::{line_start, one_line};
+use crate::library::SkillId;
 
 /// Bytes of a line that an excerpt keeps before its mark, of the mark, and after it.
 const EXCERPT_BYTES: (usize, usize, usize) = (60, 90, 30);
@@ -17,7 +18,7 @@ pub(super) const MOST_PER_FILE: usize = 25;
 pub struct Diagnostic {
     pub rule: &'static Rule,
     /// Into `Library::entries`. A fault in the settings or a manifest has none.
-    pub entry: Option<usize>,
+    pub entry: Option<SkillId>,
     pub path: PathBuf,
     /// From 1. It is 1 when the whole file is meant.
     pub line: usize,
@@ -27,7 +28,7 @@ pub struct Diagnostic {
     /// What is wrong, and what Claude gets instead.
     pub message: String,
     /// What to do about it.
-    pub mend: String,
+    pub remedy: String,
     pub fix: Option<Fix>,
 }
 
@@ -49,7 +50,7 @@ impl Diagnostic {
         rule: &'static Rule,
         path: &Path,
         message: impl AsRef<str>,
-        mend: impl AsRef<str>,
+        remedy: impl AsRef<str>,
     ) -> Self {
         Self {
             rule,
@@ -59,7 +60,7 @@ impl Diagnostic {
             column: 1,
             excerpt: None,
             message: secrets::covered(message.as_ref()).into(),
-            mend: secrets::covered(mend.as_ref()).into(),
+            remedy: secrets::covered(remedy.as_ref()).into(),
             fix: None,
         }
     }

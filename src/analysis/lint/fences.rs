@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
+use super::head::{is_keyed, key_of};
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, Fix, Safety};
-use crate::agent::claude::{Found, Library};
+use crate::agent::Found;
+use crate::agent::claude::{Frontmatter, Syntax};
 use crate::base::limits::FRONTMATTER_BYTES;
-use crate::base::text::{line_end, line_start, lines_at, next_line, spliced};
+use crate::base::text::{line_end, lines_at, next_line, spliced};
+use crate::library::Library;
 use crate::skill::written::Written;
-use crate::skill::{Content, Frontmatter, Reading, keys};
+use crate::skill::{Content, keys};
 
 /// How far down a file frontmatter that lost its place is looked for.
 const SEARCHED_LINES: usize = 60;
@@ -39,55 +42,24 @@ rules! {
      lies beyond was not checked, not even for what the skill can do.";
 }
 
-/// The author's frontmatter. A `---` that is indented or ends a line closes it, if body follows.
-pub(super) fn written(text: &str, read: &Frontmatter) -> Option<Written> {
-    let written = Written::find(text)?;
-    let dashes = read.range.end;
-    let is_read = matches!(read.reading, Reading::Valid | Reading::Lenient(_));
-    if !is_read || (written.is_closed && dashes >= written.yaml.end) {
-        return Some(written);
-    }
-    let (before, after) = (&text[line_start(text, dashes)..dashes], &text[dashes..]);
-    let is_alone = before.trim().is_empty();
-    let ends_line = after.lines().next().is_some_and(|rest| rest.trim_end() == "---");
-    let is_yaml =
-        |line: &str| line.is_empty() || line.starts_with([' ', '\t', '#', '-']) || is_keyed(line);
-    let mut rest = text[dashes..written.yaml.end.max(dashes)].lines().skip(1);
-    let is_inside = written.is_closed && (!(is_alone || ends_line) || rest.all(is_yaml));
-    if is_inside || dashes > next_line(text, written.yaml.end) || !(is_alone || ends_line) {
-        return Some(written);
-    }
-    Written::find(&text[..dashes]).map(|short| Written { is_closed: true, ..short })
-}
-
-fn key_of(line: &str) -> Option<&str> {
-    let key = line.split_once([':', '：', '='])?.0.trim_end();
-    let is_word = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
-    (key.starts_with(char::is_alphabetic) && key.chars().all(is_word)).then_some(key)
-}
-
-fn is_keyed(line: &str) -> bool {
-    key_of(line).is_some()
-}
-
 /// Whether the text is UTF-16, of which nothing else can be checked.
 pub(super) fn is_wide(text: &str) -> bool {
     text.bytes().take(16).filter(|byte| *byte == 0).count() >= 3
 }
 
 pub(super) fn check_encoding(subject: &Subject) -> Option<Diagnostic> {
-    let mend = "save it as UTF-8";
+    let remedy = "save it as UTF-8";
     if is_wide(subject.text) {
         let message = "the file is UTF-16, so Claude gets garbled text and no frontmatter";
-        return Some(subject.whole(&NOT_UTF8, message, mend));
+        return Some(subject.whole(&NOT_UTF8, message, remedy));
     }
-    let at = (subject.found.skill.content == Content::NotUtf8)
+    let at = (subject.found.skill().content == Content::NotUtf8)
         .then(|| subject.text.find(char::REPLACEMENT_CHARACTER))??;
     let mut message = "the file is not UTF-8, so Claude gets garbled text from here on".to_owned();
-    if subject.found.summary.contains(char::REPLACEMENT_CHARACTER) {
+    if subject.claude.description.contains(char::REPLACEMENT_CHARACTER) {
         message = format!("the file is not UTF-8: {}", subject.claude_gets());
     }
-    Some(subject.at(&NOT_UTF8, at..at + char::REPLACEMENT_CHARACTER.len_utf8(), message, mend))
+    Some(subject.at(&NOT_UTF8, at..at + char::REPLACEMENT_CHARACTER.len_utf8(), message, remedy))
 }
 
 /// Why Claude Code does not find the frontmatter that the author wrote, if it does not.
@@ -105,14 +77,14 @@ pub(super) fn check(subject: &Subject) -> Option<Diagnostic> {
         Some(subject.whole(&TOO_LARGE, message, "make it smaller"))
     };
     if text.trim_start_matches('\u{feff}').strip_prefix("---\r").is_some_and(|rest| {
-        !rest.trim_start_matches('\r').starts_with('\n') && read.reading == Reading::Absent
+        !rest.trim_start_matches('\r').starts_with('\n') && read.syntax == Syntax::Absent
     }) {
         let after = text.replace("\r\n", "\n").replace('\r', "\n");
         let fix = subject.rewrite("end the lines with LF", Safety::Safe, after);
         return Some(ignored(subject, 0..0, "its lines end in a bare CR", "save it with LF", fix));
     }
     let Some(written) = written else { return unfenced(subject, 0) };
-    if read.reading == Reading::Absent
+    if read.syntax == Syntax::Absent
         && (written.fence > 0 || !text.starts_with("---\n"))
         && let Some(misplaced) = misplaced(subject, written)
     {
@@ -121,10 +93,10 @@ pub(super) fn check(subject: &Subject) -> Option<Diagnostic> {
     if let Some(end) = unclosed_at(subject, written) {
         return Some(unclosed(subject, written, end));
     }
-    match &read.reading {
-        Reading::Lost(error) if error.over_limit => too_large(&error.message),
+    match &read.syntax {
+        Syntax::Lost(error) if error.over_limit => too_large(&error.message),
         _ if written.yaml.len() > FRONTMATTER_BYTES => too_large("it is too long"),
-        Reading::Valid if read.description().is_none() => unfenced(subject, read.body_start),
+        Syntax::Valid if read.description().is_none() => unfenced(subject, read.body_start),
         _ => None,
     }
 }
@@ -133,11 +105,11 @@ fn ignored(
     subject: &Subject,
     range: Range<usize>,
     cause: &str,
-    mend: &str,
+    remedy: &str,
     fix: Option<Fix>,
 ) -> Diagnostic {
     let message = format!("the frontmatter is read as body, as {cause}: {}", subject.claude_gets());
-    subject.at(&FRONTMATTER_IGNORED, range, message, mend).fixed_by(fix)
+    subject.at(&FRONTMATTER_IGNORED, range, message, remedy).fixed_by(fix)
 }
 
 /// `Some` when the opening fence is not `---` on line 1: the fault, unless it was no frontmatter.
@@ -158,7 +130,7 @@ fn misplaced(subject: &Subject, written: &Written) -> Option<Option<Diagnostic>>
         return Some(None);
     }
     let opening = ["---", line_end(text)].concat();
-    let (cause, mend) = match (above.is_empty(), is_blank) {
+    let (cause, remedy) = match (above.is_empty(), is_blank) {
         (true, _) => ("its first line is not exactly `---`", "open it with `---`"),
         (_, true) if above.contains('\n') => ("a blank line stands above it", "remove that line"),
         (_, true) => ("an invisible character stands before it", "remove that character"),
@@ -171,7 +143,7 @@ fn misplaced(subject: &Subject, written: &Written) -> Option<Option<Diagnostic>>
         let block = written.fence..written.head.end;
         written.is_closed.then(|| lifted(subject, block, written.yaml.clone())).flatten()
     };
-    Some(Some(ignored(subject, bom..written.yaml.start, cause, mend, fix)))
+    Some(Some(ignored(subject, bom..written.yaml.start, cause, remedy, fix)))
 }
 
 /// The fix that puts the lines at `yaml` on top between proper fences, in place of `block`.
@@ -224,17 +196,17 @@ fn unfenced(subject: &Subject, start: usize) -> Option<Diagnostic> {
         return None;
     }
     let is_toml = !lines[described].1.split('=').next()?.contains([':', '：']);
-    let (cause, mend) = match subject.read.reading {
+    let (cause, remedy) = match subject.read.syntax {
         _ if is_toml => ("it is TOML", "write it as YAML, between `---` lines"),
-        Reading::Absent if above.trim().is_empty() => {
+        Syntax::Absent if above.trim().is_empty() => {
             ("its first line is not `---`", "put it between two `---` lines")
         }
-        Reading::Absent => ("text stands above it", "move that text below the frontmatter"),
+        Syntax::Absent => ("text stands above it", "move that text below the frontmatter"),
         _ => ("another `---` has already closed it", "join the two blocks"),
     };
-    let is_liftable = !is_toml && subject.read.reading == Reading::Absent;
+    let is_liftable = !is_toml && subject.read.syntax == Syntax::Absent;
     let fix = is_liftable.then(|| lifted(subject, block.clone(), yaml)).flatten();
-    Some(ignored(subject, block, cause, mend, fix))
+    Some(ignored(subject, block, cause, remedy, fix))
 }
 
 /// Where the closing fence is missing, even though a rule in the body may look like one.
@@ -275,7 +247,7 @@ fn unclosed(subject: &Subject, written: &Written, end: usize) -> Diagnostic {
         subject.rewrite("close it with `---`", Safety::Unsafe, after).filter(|_| !loses_field);
     let loss = if subject.is_read() { "it ends at the next `---`" } else { "every field is lost" };
     let message = format!("the frontmatter is never closed, so {loss}: {}", subject.claude_gets());
-    let (opening, mend) =
+    let (opening, remedy) =
         (written.fence..written.yaml.start, "add a `---` line after its last field");
-    subject.at(&FRONTMATTER_UNCLOSED, opening, message, mend).fixed_by(fix)
+    subject.at(&FRONTMATTER_UNCLOSED, opening, message, remedy).fixed_by(fix)
 }

@@ -8,10 +8,11 @@ use super::diagnostic::{MOST_PER_FILE, clipped};
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, Safety, syntax};
+use crate::agent::claude::{Frontmatter, Syntax};
 use crate::base::text::{lines_at, spliced};
+use crate::skill::Value;
 use crate::skill::keys::{self, Holds, Key};
 use crate::skill::written::Written;
-use crate::skill::{Frontmatter, Reading, Value};
 
 /// Words one letter from a key, which authors use for their own ends.
 const OTHER_WORDS: &str = "content contest contexts mode modes models modal agents names named \
@@ -107,9 +108,9 @@ fn misspelt(
         _ => String::new(),
     };
     let message = format!("Claude Code does not know `{}`, and ignores it{effect}", clipped(key));
-    let mend = format!("spell it `{right}`");
+    let remedy = format!("spell it `{right}`");
     let Some(range) = key_range(subject.text, written, key) else {
-        return subject.whole(&MISSPELT_KEY, message, mend);
+        return subject.whole(&MISSPELT_KEY, message, remedy);
     };
     // A key that grants tools or runs commands is not switched on without being asked for.
     let is_guess = letters(key) != letters(right) || matches!(right, "allowed-tools" | "hooks");
@@ -118,7 +119,7 @@ fn misspelt(
     let title = format!("rename `{}` to `{right}`", clipped(key));
     let fix =
         subject.replace(key, title, Safety::unless_guess(is_guess), after).filter(|_| is_read);
-    subject.at(&MISSPELT_KEY, range, message, mend).fixed_by(fix)
+    subject.at(&MISSPELT_KEY, range, message, remedy).fixed_by(fix)
 }
 
 /// Where a top-level key stands, even one with a space in it.
@@ -140,8 +141,8 @@ fn unusable_flag(subject: &Subject, written: &Written, key: &str) -> Option<Diag
         return None;
     }
     let is_near = |right| strsim::osa_distance(&clipped(word), right) <= 1;
-    let fix = match subject.read.reading {
-        Reading::Lenient(_) if !comment.is_empty() => syntax::whole_fix(subject, written),
+    let fix = match subject.read.syntax {
+        Syntax::Lenient(_) if !comment.is_empty() => syntax::whole_fix(subject, written),
         _ if is_near("true") || matches!(word, "y" | "是" | "enabled") => {
             subject.set(key, "true", Safety::Unsafe)
         }
@@ -149,9 +150,9 @@ fn unusable_flag(subject: &Subject, written: &Written, key: &str) -> Option<Diag
         _ => None,
     };
     let message = format!("`{key}` is read as \"{}\", which counts as false", clipped(&typed));
-    let mend =
-        if comment.is_empty() { "write true or false" } else { "mend the other fields' YAML" };
-    Some(subject.at_field(&UNUSABLE_VALUE, key, message, mend).fixed_by(fix))
+    let remedy =
+        if comment.is_empty() { "write true or false" } else { "fix the other fields' YAML" };
+    Some(subject.at_field(&UNUSABLE_VALUE, key, message, remedy).fixed_by(fix))
 }
 
 fn unusable_context(subject: &Subject) -> Option<Diagnostic> {

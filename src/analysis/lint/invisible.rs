@@ -4,9 +4,17 @@ use std::path::Path;
 
 use super::Diagnostic;
 use super::diagnostic::{and_more, clipped};
+use super::rule::rules;
 use super::subject::Subject;
-use super::trust::INVISIBLE_CHARACTERS;
 use crate::base::text::spliced_all;
+
+rules! {
+    INVISIBLE_CHARACTERS: Warning "invisible-characters",
+    "The text holds characters that a reader can't see",
+    "Claude reads Unicode tag characters, zero-width characters and marks that reorder text, so \
+     they can carry instructions past a review. Joiners in emoji and in scripts that need them, \
+     and a byte order mark, are left alone.";
+}
 
 const TAGS: std::ops::RangeInclusive<char> = '\u{e0000}'..='\u{e007f}';
 /// The longest tag sequence of a flag, such as Scotland's, in bytes.
@@ -63,7 +71,7 @@ pub(super) fn check_file(path: &Path, text: &str) -> Option<Diagnostic> {
 }
 
 pub(super) fn check(subject: &Subject) -> Option<Diagnostic> {
-    let diagnostic = check_file(&subject.found.skill.path, subject.text)?;
+    let diagnostic = check_file(&subject.found.path, subject.text)?;
     let (text, start) = (subject.text, subject.read.body_start);
     let in_body = find(text).into_iter().filter(|(at, _)| *at >= start);
     let after = spliced_all(text, in_body.map(|(at, c)| (at..at + c.len_utf8(), "")));

@@ -154,12 +154,7 @@ impl<'a> Finder<'a> {
         mentions.sort_by_key(|mention| (mention.range.start, !mention.is_certain));
         mentions.dedup_by(|later, earlier| later.range.start < earlier.range.end);
         let mut found = Vec::from_iter(self.backslashes(&mentions));
-        found.extend(self.missing(
-            &self.subject.found.skill.path,
-            &markdown,
-            &mentions,
-            MOST_IN_BODY,
-        ));
+        found.extend(self.missing(&self.subject.found.path, &markdown, &mentions, MOST_IN_BODY));
         found
     }
 
@@ -173,7 +168,7 @@ impl<'a> Finder<'a> {
     /// Whether `path` leads somewhere from the file, the skill, its plugin or the user's project.
     fn exists(&self, from: &Path, path: &str, is_certain: bool) -> bool {
         let (found, environment) = (self.subject.found, &self.subject.library.scan.environment);
-        let folder = found.skill.folder();
+        let folder = found.folder();
         let project = folder.ancestors().find(|up| up.ends_with(".claude")).and_then(Path::parent);
         let others = [
             from.parent().filter(|own| *own != folder),
@@ -216,11 +211,11 @@ impl<'a> Finder<'a> {
         let found = missing.iter().take(most).enumerate().map(|(number, (mention, path))| {
             let more = and_more(if number + 1 == most { missing.len() - number } else { 1 });
             let message = format!("{}{more} leads nowhere", clipped(mention.path));
-            let mend = match self.namesake(path) {
+            let remedy = match self.namesake(path) {
                 Some(other) => format!("did you mean {other}?"),
                 None => "add the file, or correct the path".into(),
             };
-            Diagnostic::new(&BROKEN_LINK, file, message, mend)
+            Diagnostic::new(&BROKEN_LINK, file, message, remedy)
                 .at(markdown.text, mention.range.clone())
         });
         found.collect()
@@ -245,11 +240,11 @@ impl<'a> Finder<'a> {
         let first = slanted.first()?;
         let fixes: Vec<_> = slanted.iter().filter_map(|at| self.forward(at.clone())).collect();
         let is_guess = fixes.iter().any(|(_, path)| !self.has_file(path));
-        let (safety, mend) = (Safety::unless_guess(is_guess), "use forward slashes");
-        let fix = self.subject.rewrite(mend, safety, spliced_all(text, fixes));
+        let (safety, remedy) = (Safety::unless_guess(is_guess), "use forward slashes");
+        let fix = self.subject.rewrite(remedy, safety, spliced_all(text, fixes));
         let shown = clipped(&text[first.clone()]);
         let message = format!("{shown}{} uses backslashes", and_more(slanted.len()));
-        Some(self.subject.at(&BACKSLASH_PATH, first.clone(), message, mend).fixed_by(fix))
+        Some(self.subject.at(&BACKSLASH_PATH, first.clone(), message, remedy).fixed_by(fix))
     }
 
     fn has_file(&self, path: &str) -> bool {

@@ -4,10 +4,12 @@ use super::diagnostic::clipped;
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, Fix, Safety};
+use crate::agent::claude::Frontmatter;
+use crate::agent::edit;
 use crate::base::text::spliced;
+use crate::skill::Value;
 use crate::skill::keys::{self, Holds};
 use crate::skill::written::{Typed, Written};
-use crate::skill::{Frontmatter, Value, edit};
 
 const SEPARATORS: [char; 4] = ['，', '、', '；', '､'];
 const QUOTES: [char; 8] = ['“', '”', '‘', '’', '「', '」', '＂', '＇'];
@@ -42,12 +44,12 @@ fn check_list(subject: &Subject, written: &Written, key: &str) -> Option<Diagnos
         _ => "names no tool",
     };
     let message = format!("`{mark}` in `{key}` {cause}, so \"{}\" {effect}", clipped(text));
-    let mend = match key {
+    let remedy = match key {
         "arguments" => "separate the names with spaces, and use ASCII punctuation",
         _ => "use ASCII commas, quotes and brackets",
     };
     let meant: Vec<_> = texts.iter().flat_map(|text| items(key, text).0).collect();
-    let found = subject.at_part(&LIST_PUNCTUATION, (key, &mark.to_string()), message, mend);
+    let found = subject.at_part(&LIST_PUNCTUATION, (key, &mark.to_string()), message, remedy);
     Some(found.fixed_by(fix(subject, written, key, &meant)))
 }
 

@@ -1,12 +1,14 @@
-//! Skills that Claude Code never loads, and the files that stop them.
+//! Skills that the agent never loads, and the files that stop them.
 
 use std::path::{Path, PathBuf};
 
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Action, Diagnostic, Fix, Safety};
-use crate::agent::claude::{self, Kind, Library, Notice, Obstacle, Status};
+use crate::agent::{Kind, Notice, NoticeKind, Obstacle, Status};
+
 use crate::base::disk::real;
+use crate::library::{Library, SkillId};
 use crate::skill::{FILE_NAME, create};
 
 /// How people name a folder in which they keep skills from loading.
@@ -40,30 +42,31 @@ rules! {
 
 /// Whether there is nothing to say of an entry: it is off on purpose, another's double, no
 /// Markdown, or a copy that claude.ai replaces.
-pub(super) fn is_set_aside(library: &Library, entry: usize) -> bool {
+pub(super) fn is_set_aside(library: &Library, entry: SkillId) -> bool {
     let is_installed = library.scan.source.paths.is_empty();
     let entry = &library.entries[entry];
     match &entry.status {
-        _ if entry.kind == Kind::Workflow || entry.is_synced() => true,
-        Status::Off | Status::NotLoaded(Obstacle::NotPicked) => is_installed,
+        _ if entry.kind == Kind::Workflow || entry.is_synced => true,
+        Status::Off | Status::NotLoaded(Obstacle::NotOffered(_)) => is_installed,
         Status::Duplicate { of } => library.is_asked(*of),
-        Status::NotLoaded(Obstacle::PluginDisabled) => true,
+        Status::NotLoaded(Obstacle::Disabled(_)) => true,
         _ => false,
     }
 }
 
-pub(super) fn check(subject: &Subject, entry: usize) -> Option<Diagnostic> {
-    let (library, obstacle) = (subject.library, subject.found.obstacle.as_ref()?);
+pub(super) fn check(subject: &Subject, entry: SkillId) -> Option<Diagnostic> {
+    let library = subject.library;
+    let Status::NotLoaded(obstacle) = &library.entries[entry].status else { return None };
     let rule = match obstacle {
-        Obstacle::PluginDisabled | Obstacle::PluginUntrusted => return None,
-        // These depend on how Claude Code is started, not on the skill.
-        Obstacle::PluginElsewhere | Obstacle::BareMode(_) => return None,
-        Obstacle::OtherAgent | Obstacle::NotPicked => &NOT_OFFERED,
+        // These depend on the settings and on how the agent is started, not on the skill.
+        Obstacle::Disabled(_) | Obstacle::Startup(_) => return None,
+        Obstacle::Elsewhere(_) | Obstacle::NotOffered(_) => &NOT_OFFERED,
         Obstacle::PluginBroken(_) => {
             // Said once: by the manifest's notice, or at the plugin's first skill.
             let plugin = subject.found.plugin()?;
             let mut notices = library.scan.notices.iter();
-            let is_first = entry == 0 || library.entries[entry - 1].plugin() != Some(plugin);
+            let mut own = library.skills().filter(|(_, it)| it.plugin() == Some(plugin));
+            let is_first = own.next().is_some_and(|(first, _)| first == entry);
             if !is_first || notices.any(|notice| notice.path.starts_with(&plugin.root)) {
                 return None;
             }
@@ -71,13 +74,18 @@ pub(super) fn check(subject: &Subject, entry: usize) -> Option<Diagnostic> {
         }
         _ => &NOT_LOADED,
     };
-    let reason = library.reason(entry)?;
-    let message = format!("the skill does not load: {}", reason.cause);
-    Some(subject.whole(rule, message, reason.mend).fixed_by(moved(subject, obstacle)))
+    let reason = library.entries[entry].reason.clone()?;
+    let message = match obstacle {
+        Obstacle::Rejected(_) => {
+            format!("{} does not load the skill: {}", library.profile().name, reason.cause)
+        }
+        _ => format!("the skill does not load: {}", reason.cause),
+    };
+    Some(subject.whole(rule, message, reason.remedy).fixed_by(moved(subject, obstacle)))
 }
 
 fn moved(subject: &Subject, obstacle: &Obstacle) -> Option<Fix> {
-    let skill = &subject.found.skill;
+    let skill = subject.found.skill();
     let (file, folder) = (skill.path.file_name()?.to_str()?, skill.folder());
     let is_described = subject.written.as_ref().is_some_and(|w| w.field("description").is_some());
     let (from, to, safety): (&Path, PathBuf, _) = match obstacle {
@@ -98,7 +106,7 @@ fn moved(subject: &Subject, obstacle: &Obstacle) -> Option<Fix> {
             let own = Some(folder.join(name)).filter(|own| own.symlink_metadata().is_err())?;
             (&skill.path, own.join(FILE_NAME), Safety::Unsafe)
         }
-        Obstacle::TooDeep => {
+        Obstacle::TooDeep(_) => {
             let places = &subject.library.scan.places;
             let skills = folder.ancestors().find(|up| places.iter().any(|place| place == up))?;
             (folder, skills.join(folder.file_name()?), Safety::Unsafe)
@@ -110,7 +118,7 @@ fn moved(subject: &Subject, obstacle: &Obstacle) -> Option<Fix> {
     }
     // A relative link would lead elsewhere from another folder.
     let is_movable = !from.is_symlink() || from.parent() == to.parent();
-    let title = format!("move it to {}", subject.library.scan.environment.shorten(&to));
+    let title = format!("move it to {}", subject.library.shorten(&to));
     (is_movable && to.symlink_metadata().is_err()).then(|| Fix {
         title,
         safety,
@@ -123,11 +131,8 @@ fn moved(subject: &Subject, obstacle: &Obstacle) -> Option<Fix> {
 fn stays(subject: &Subject, from: &Path, to: &Path) -> bool {
     let places = &subject.library.scan.places;
     let mut below = from.ancestors().take_while(|up| !places.iter().any(|place| place == up));
-    let own = if from.is_dir() || to.parent() != from.parent() {
-        from
-    } else {
-        subject.found.skill.folder()
-    };
+    let own =
+        if from.is_dir() || to.parent() != from.parent() { from } else { subject.found.folder() };
     let is_parked = |part: &Path| {
         let name = part.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut words = name.split(|c: char| !c.is_alphanumeric());
@@ -161,19 +166,32 @@ pub(super) fn check_notices(library: &Library) -> Vec<Diagnostic> {
             real(&notice.path).starts_with(real(root.unwrap_or(&given)))
         };
         source.paths.is_empty()
-            || (notice.subject == claude::Subject::Plugin
+            || (notice.kind != NoticeKind::Settings
                 && (!source.with_installed || source.paths.iter().any(is_given)))
     };
-    let found = library.scan.notices.iter().filter(is_asked).map(|notice| {
-        let (rule, mend) = match notice.subject {
-            claude::Subject::Settings => (&BROKEN_SETTINGS, "make it plain JSON with valid values"),
-            claude::Subject::Plugin => {
-                (&BROKEN_PLUGIN, "mend the file, or install the plugin again")
+    let found = library
+        .scan
+        .notices
+        .iter()
+        .filter(|it| it.kind != NoticeKind::Limit)
+        .filter(is_asked)
+        .map(|notice| {
+            let (rule, remedy) = match notice.kind {
+                NoticeKind::Settings if notice.path.extension().is_some_and(|it| it == "toml") => {
+                    (&BROKEN_SETTINGS, "make it valid TOML")
+                }
+                NoticeKind::Settings => (&BROKEN_SETTINGS, "make it plain JSON with valid values"),
+                NoticeKind::Plugin | NoticeKind::Limit => {
+                    (&BROKEN_PLUGIN, "fix the file, or install the plugin again")
+                }
+            };
+            let (line, column) = json_position(&notice.message).unwrap_or((1, 1));
+            Diagnostic {
+                line,
+                column,
+                ..Diagnostic::new(rule, &notice.path, &notice.message, remedy)
             }
-        };
-        let (line, column) = json_position(&notice.message).unwrap_or((1, 1));
-        Diagnostic { line, column, ..Diagnostic::new(rule, &notice.path, &notice.message, mend) }
-    });
+        });
     found.collect()
 }
 

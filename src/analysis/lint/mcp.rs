@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::agent::claude::{Environment, Plugin};
+use crate::agent::claude::ClaudeEnvironment;
+use crate::agent::{Environment, Plugin};
 use crate::base::disk;
 
 /// Names that stand for any server in a document about them.
@@ -38,6 +39,7 @@ fn in_tool_name(server: &str) -> String {
 
 impl Servers {
     pub fn load(environment: &Environment) -> Self {
+        let environment = ClaudeEnvironment::new(environment);
         let mut user: File = read(&environment.state_file());
         let mut files = vec![read(&environment.managed.join("managed-mcp.json"))];
         for folder in environment.cwd.ancestors() {

@@ -1,16 +1,18 @@
-//! Finds what is wrong with skills, and mends what it can. `docs/lint.md` has the rules.
+//! Finds what is wrong with skills, and fixes what it can. `docs/lint.md` has the rules.
 
 mod body;
 mod bundle;
+mod catalog;
 mod diagnostic;
 mod fences;
 mod fields;
 mod fix;
+mod head;
 mod invisible;
+mod isolated;
 mod links;
 mod lists;
 mod loading;
-mod lone;
 mod markdown;
 mod mcp;
 mod options;
@@ -37,14 +39,16 @@ use rayon::prelude::*;
 pub use diagnostic::{Diagnostic, Excerpt};
 pub use fences::lost_frontmatter;
 pub use fix::{Action, Fix, Patch, Safety};
-pub use options::{Choices, Options, Target};
+pub use options::{Choices, Options};
 pub use plan::plan;
 pub use rivals::DROPPED_FOR_BUDGET;
 pub use rule::{Rule, Severity};
+pub use spec::Target;
 pub use trust::{Capability, capabilities};
 
-use crate::agent::claude::{Library, Obstacle};
+use crate::agent::Obstacle;
 use crate::analysis::tester::Tester;
+use crate::library::{Library, SkillId};
 use crate::skill::Content;
 use bundle::Bundle;
 use subject::Subject;
@@ -68,7 +72,7 @@ pub fn check_keeping<T: Send>(
     let entries: Vec<_> = checked_entries(library).collect();
     let is_wanted = !options.is_off_everywhere(&rivals::STRONG_OVERLAP_RULE);
     let rivalries = if is_wanted { rivals::rivalries(tester) } else { Vec::new() };
-    let check_entry = |&entry: &usize| {
+    let check_entry = |&entry: &SkillId| {
         let own = &rivalries[rivalries.partition_point(|it| it.entry < entry)..];
         let own = &own[..own.partition_point(|it| it.entry == entry)];
         check_among(library, entry, own, &servers, options).into_iter().map(&keep)
@@ -80,19 +84,18 @@ pub fn check_keeping<T: Send>(
 }
 
 /// The findings in one entry and its files, but for overlap.
-pub fn check_one(library: &Library, entry: usize, options: &Options) -> Vec<Diagnostic> {
+pub fn check_one(library: &Library, entry: SkillId, options: &Options) -> Vec<Diagnostic> {
     check_among(library, entry, &[], &OnceLock::new(), options)
 }
 
 fn check_among(
     library: &Library,
-    entry: usize,
+    entry: SkillId,
     rivalries: &[rivals::Rivalry],
     servers: &OnceLock<mcp::Servers>,
     options: &Options,
 ) -> Vec<Diagnostic> {
-    let whole = library.entries[entry].whole();
-    let subject = Subject::new(library, &whole);
+    let subject = Subject::new(library, &library.entries[entry]);
     let mut found = check_skill(&subject, &Bundle::of(&subject), servers, options);
     found.extend(loading::check(&subject, entry));
     found.extend(rivals::check(&subject, entry));
@@ -102,7 +105,7 @@ fn check_among(
 
 /// The findings in one entry's frontmatter, the worst first. It touches no disk, and is cheap
 /// enough for every keystroke on a [`Library::with_draft`].
-pub fn check_draft(library: &Library, entry: usize, options: &Options) -> Vec<Diagnostic> {
+pub fn check_draft(library: &Library, entry: SkillId, options: &Options) -> Vec<Diagnostic> {
     let subject = Subject::new(library, &library.entries[entry]);
     let mut found = check_frontmatter(&subject, options);
     found.extend(rivals::check(&subject, entry));
@@ -110,19 +113,19 @@ pub fn check_draft(library: &Library, entry: usize, options: &Options) -> Vec<Di
 }
 
 /// The entries that [`check`] looks at: not those that are off on purpose, nor a second link.
-pub fn checked_entries(library: &Library) -> impl Iterator<Item = usize> {
+pub fn checked_entries(library: &Library) -> impl Iterator<Item = SkillId> {
     library.asked().filter(|&entry| !loading::is_set_aside(library, entry))
 }
 
 fn finished(
     subject: &Subject,
-    entry: usize,
+    entry: SkillId,
     mut found: Vec<Diagnostic>,
     options: &Options,
 ) -> Vec<Diagnostic> {
     options.sift(subject, &mut found);
     found.iter_mut().for_each(|found| found.entry = Some(entry));
-    let is_other_file = |found: &Diagnostic| found.path != subject.found.skill.path;
+    let is_other_file = |found: &Diagnostic| found.path != subject.found.path;
     found.sort_by_cached_key(|f| (f.severity(), is_other_file(f).then(|| f.path.clone()), f.line));
     found
 }
@@ -134,7 +137,7 @@ fn check_skill(
     servers: &OnceLock<mcp::Servers>,
     options: &Options,
 ) -> Vec<Diagnostic> {
-    if subject.found.obstacle == Some(Obstacle::OtherAgent) {
+    if matches!(subject.found.obstacle, Some(Obstacle::Elsewhere(_))) {
         return Vec::new();
     }
     let mut found = check_frontmatter(subject, options);
@@ -153,7 +156,8 @@ fn check_skill(
 }
 
 fn has_text(subject: &Subject) -> bool {
-    !matches!(subject.found.skill.content, Content::Unreadable(_)) && !fences::is_wide(subject.text)
+    !matches!(subject.found.skill().content, Content::Unreadable(_))
+        && !fences::is_wide(subject.text)
 }
 
 /// Each stage runs only on what the stages before it left standing, so one fault is told once.
@@ -178,9 +182,9 @@ fn check_frontmatter(subject: &Subject, options: &Options) -> Vec<Diagnostic> {
             found.extend(syntax::check_leniency(subject, written));
         }
     }
-    let is_garbled = subject.found.skill.content == Content::NotUtf8;
+    let is_garbled = subject.found.skill().content == Content::NotUtf8;
     if losses.is_empty() && !is_garbled && subject.is_skill() {
-        found.extend(spec::check(subject, options.target(&subject.found.skill.path)));
+        found.extend(spec::check(subject, options.target(&subject.found.path)));
         found.extend(wording::check(subject));
     }
     found.extend(losses);

@@ -6,34 +6,19 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::catalog::BAD_LINT_SETTING;
 use super::diagnostic::clipped;
-use super::rule::rules;
+use super::spec::Target;
 use super::subject::Subject;
 use super::{Diagnostic, Rule};
-use crate::agent::claude::Library;
 use crate::base::disk;
 use crate::base::text::lines_at;
+use crate::library::Library;
 
 /// The file that a repository commits. It counts for every skill in and below its folder.
 const FILE_NAME: &str = ".skilltui.toml";
 const COMMENT: &str = "skilltui: ignore";
 const LONGEST_FILE: u64 = 64_000;
-
-rules! {
-    BAD_LINT_SETTING: Warning "bad-lint-setting",
-    "A `.skilltui.toml` or an ignore comment can't be followed",
-    "The file does not parse, or names a rule that does not exist or that only the user may \
-     switch off. The rules that it meant to switch off stay on.";
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Target {
-    /// Claude Code, with all its keys
-    ClaudeCode,
-    /// The open specification too, and so uploads to claude.ai
-    Spec,
-}
 
 /// The `[lint]` table of the user's config file, and of a repository's `.skilltui.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -65,7 +50,7 @@ impl Options {
         let mut options = Self { user, ..Self::default() };
         let mut seen = HashSet::new();
         for entry in library.asked() {
-            let folders = library.entries[entry].skill.folder().ancestors();
+            let folders = library.entries[entry].folder().ancestors();
             folders.take_while(|folder| seen.insert(*folder)).for_each(|up| options.read(up));
         }
         options
@@ -81,8 +66,8 @@ impl Options {
             let text = disk::decode(&bytes).ok_or("it is not UTF-8")?;
             Ok(toml::from_str::<File>(&text).map_err(|error| error.message().to_owned())?.lint)
         };
-        let mut fault = |message: String, mend| {
-            self.faults.push(Diagnostic::new(&BAD_LINT_SETTING, &path, message, mend));
+        let mut fault = |message: String, remedy| {
+            self.faults.push(Diagnostic::new(&BAD_LINT_SETTING, &path, message, remedy));
         };
         match read() {
             Ok(mut choices) => {
@@ -91,7 +76,7 @@ impl Options {
                 }
                 self.repositories.insert(folder.to_owned(), choices);
             }
-            Err(cause) => fault(format!("the file is ignored: {cause}"), "mend it"),
+            Err(cause) => fault(format!("the file is ignored: {cause}"), "fix it"),
         }
     }
 
@@ -131,9 +116,9 @@ impl Options {
                 }
                 Err(unknown) => unknown,
             };
-            diagnostics.push(subject.at(&BAD_LINT_SETTING, line, fault, "mend the comment"));
+            diagnostics.push(subject.at(&BAD_LINT_SETTING, line, fault, "fix the comment"));
         }
-        let path = &subject.found.skill.path;
+        let path = &subject.found.path;
         diagnostics.retain(|found| !ignored.contains(&found.rule) && self.is_on(found.rule, path));
     }
 }

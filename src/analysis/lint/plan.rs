@@ -7,14 +7,14 @@ use rayon::prelude::*;
 use super::bundle::Bundle;
 use super::subject::Subject;
 use super::{Action, Diagnostic, Fix, Options, Patch, Safety, loading};
-use crate::agent::claude::Library;
+use crate::library::{Library, SkillId};
 
 /// One fix may bring the next fault to light. No real file needs this many.
 const MOST_ROUNDS: usize = 50;
 
 /// For each entry that has fixes up to `most`: one edit with all of them, then any move.
 /// Saved in this order, they leave nothing more to fix. `ops` decides which may be made.
-pub fn plan(library: &Library, options: &Options, most: Safety) -> Vec<(usize, Fix)> {
+pub fn plan(library: &Library, options: &Options, most: Safety) -> Vec<(SkillId, Fix)> {
     let entries: Vec<_> = super::checked_entries(library).collect();
     let servers = OnceLock::new();
     let first_fix = |subject: &Subject, mut found: Vec<Diagnostic>| {
@@ -23,7 +23,7 @@ pub fn plan(library: &Library, options: &Options, most: Safety) -> Vec<(usize, F
         let allowed = fixes.filter(|(_, fix)| fix.safety <= most);
         allowed.min_by_key(|(severity, fix)| (*severity, fix.safety)).map(|(_, fix)| fix)
     };
-    let plan_entry = |&entry: &usize| {
+    let plan_entry = |&entry: &SkillId| {
         let on_disk = Subject::new(library, &library.entries[entry]);
         let bundle = Bundle::of(&on_disk);
         let (mut draft, mut titles, mut safety) = (None, Vec::new(), Safety::Safe);
@@ -32,16 +32,16 @@ pub fn plan(library: &Library, options: &Options, most: Safety) -> Vec<(usize, F
             let found = super::check_skill(&subject, &bundle, &servers, options);
             let Some(fix) = first_fix(&subject, found) else { break };
             let Action::Edit(patch) = &fix.action else { break };
-            draft = Some(on_disk.found.with_text(patch.applied()));
+            draft = Some(library.draft_of(on_disk.found, patch.applied()));
             safety = safety.max(fix.safety);
             titles.push(fix.title);
         }
-        let edit = draft.as_ref().filter(|draft| draft.skill.text != on_disk.text).map(|draft| {
-            let action = Action::Edit(Patch::to(&on_disk.found.skill, &draft.skill.text));
+        let edit = draft.as_ref().filter(|draft| draft.skill().text != on_disk.text).map(|draft| {
+            let action = Action::Edit(Patch::to(on_disk.found.skill(), &draft.skill().text));
             Fix { title: titles.join("; "), safety, action }
         });
-        let mended = Subject::new(library, draft.as_ref().unwrap_or(on_disk.found));
-        let moved = first_fix(&mended, Vec::from_iter(loading::check(&mended, entry)));
+        let fixed = Subject::new(library, draft.as_ref().unwrap_or(on_disk.found));
+        let moved = first_fix(&fixed, Vec::from_iter(loading::check(&fixed, entry)));
         [edit, moved].into_iter().flatten().map(|fix| (entry, fix)).collect::<Vec<_>>()
     };
     let mut fixes: Vec<_> = entries.par_iter().flat_map_iter(plan_entry).collect();

@@ -68,13 +68,13 @@ pub(super) fn check(subject: &Subject, bundle: &Bundle, finder: &Finder) -> Vec<
         match reach {
             Reach::Never if is_reference && !is_paper(document) && unlinked < MOST_PER_FILE => {
                 unlinked += 1;
-                let (message, mend) =
+                let (message, remedy) =
                     ("nothing leads to this file", "say in SKILL.md when to read it, or remove it");
                 found.push(Diagnostic::new(
                     &UNLINKED_REFERENCE,
                     &document.file.path,
                     message,
-                    mend,
+                    remedy,
                 ));
             }
             Reach::Never => {}
@@ -128,7 +128,7 @@ fn size(subject: &Subject, document: &Bundled, is_reference: bool) -> Option<Dia
     }
     let (text, path) = (document.text.trim_end(), &document.file.path);
     let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
-    let count = || subject.library.model.vocabulary.count(text);
+    let count = || subject.library.model.count(text);
     let (size, limit, unit) = if lines > READ_LINES {
         (lines, READ_LINES, "lines")
     } else {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::lone::{Lone, lines_of};
+use super::isolated::{IsolatedField, lines_of};
+use crate::agent::claude::{Frontmatter, Syntax};
 use crate::base::text::{lines_at, spliced_all};
+use crate::skill::keys;
 use crate::skill::written::{Field, Written, differs};
-use crate::skill::{Frontmatter, Reading, keys};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cause {
@@ -78,8 +79,8 @@ pub(super) struct Fault {
 pub(super) struct Repair {
     /// In the order of the file.
     pub faults: Vec<Fault>,
-    /// The file with all of them mended, if Claude Code then reads every field.
-    pub mended: Option<String>,
+    /// The file with all of them fixed, if Claude Code then reads every field.
+    pub fixed: Option<String>,
     pub is_guess: bool,
 }
 
@@ -87,24 +88,24 @@ pub(super) fn repair(text: &str, written: &Written) -> Repair {
     let slips = slips(text, written);
     let tidy = replaced(text, &slips).unwrap_or_else(|| text.to_owned());
     let broken = Written::find(&tidy).map_or(Vec::new(), |tidied| broken_fields(&tidy, &tidied));
-    let is_whole = |mended: &String| {
-        let (read, body) = (Frontmatter::read(mended), &text[written.yaml.end..]);
-        read.reading == Reading::Valid && mended[read.range.end..] == *body
+    let is_whole = |fixed: &String| {
+        let (read, body) = (Frontmatter::read(fixed), &text[written.yaml.end..]);
+        read.syntax == Syntax::Valid && fixed[read.range.end..] == *body
     };
     Repair {
-        mended: replaced(&tidy, &broken).filter(is_whole),
+        fixed: replaced(&tidy, &broken).filter(is_whole),
         is_guess: slips.iter().chain(&broken).any(|fault| fault.cause.is_guess()),
         faults: if slips.is_empty() { broken } else { slips },
     }
 }
 
 fn replaced(text: &str, faults: &[Fault]) -> Option<String> {
-    let (mut mended, mut copied) = (String::with_capacity(text.len()), 0);
+    let (mut fixed, mut copied) = (String::with_capacity(text.len()), 0);
     for fault in faults {
-        mended.extend([text.get(copied..fault.replaced.start)?, fault.replacement.as_ref()?]);
+        fixed.extend([text.get(copied..fault.replaced.start)?, fault.replacement.as_ref()?]);
         copied = fault.replaced.end;
     }
-    Some(mended + &text[copied..])
+    Some(fixed + &text[copied..])
 }
 
 /// Faults in how a line opens, which decide where one field ends and the next begins.
@@ -184,15 +185,15 @@ fn broken_fields(text: &str, written: &Written) -> Vec<Fault> {
     let broken = written.fields.iter().filter_map(|field| {
         let replaced = lines_of(text, field);
         let lines = &text[replaced.clone()];
-        let lone = Lone::new(lines)?;
-        let cause = cause_of(&lone, yaml)?;
-        let replacement = match lone.meant() {
-            _ if cause == Cause::Unindented && lone.is_flow() => {
+        let isolated = IsolatedField::new(lines)?;
+        let cause = cause_of(&isolated, yaml)?;
+        let replacement = match isolated.meant() {
+            _ if cause == Cause::Unindented && isolated.is_flow() => {
                 Some(lines.split_inclusive('\n').collect::<Vec<_>>().join("  "))
             }
             // Folding a stray line into a name or a flag would spoil a good value.
-            Some(_) if cause == Cause::Unindented && !takes_sentences(lone.key()) => None,
-            Some(meant) => lone.respelled(&meant),
+            Some(_) if cause == Cause::Unindented && !takes_sentences(isolated.key()) => None,
+            Some(meant) => isolated.respelled(&meant),
             None => nested(lines),
         };
         let range = match cause {
@@ -204,7 +205,7 @@ fn broken_fields(text: &str, written: &Written) -> Vec<Fault> {
                 let mut colons = text[field.value.clone()].match_indices(": ");
                 colons.next().map(|(at, _)| field.value.start + at..field.value.start + at + 1)
             }
-            _ if lone.starts_below() => Some(field.key_range.clone()),
+            _ if isolated.starts_below() => Some(field.key_range.clone()),
             _ => None,
         };
         Some(Fault { cause, range: range.unwrap_or(field.value.clone()), replaced, replacement })
@@ -227,30 +228,32 @@ pub(super) fn is_linked(source: &str, yaml: &str) -> bool {
     yaml.contains(&other)
 }
 
-fn cause_of(lone: &Lone, yaml: &str) -> Option<Cause> {
-    let source = lone.source();
-    if let Some(value) = lone.value() {
+fn cause_of(isolated: &IsolatedField, yaml: &str) -> Option<Cause> {
+    let source = isolated.source();
+    if let Some(value) = isolated.value() {
         let is_cut_short = |meant: String| {
             let rest = meant.strip_prefix(&value.to_string()).unwrap_or("");
             rest.trim_start().starts_with('#') && differs(&meant, &value.to_string())
         };
-        return lone.meant().is_some_and(is_cut_short).then_some(Cause::Hash);
+        return isolated.meant().is_some_and(is_cut_short).then_some(Cause::Hash);
     }
-    let is_text = keys::known(lone.key()).is_some_and(|key| key.holds == keys::Holds::Text);
+    let is_text = keys::known(isolated.key()).is_some_and(|key| key.holds == keys::Holds::Text);
     Some(match source.chars().next() {
         _ if is_linked(source, yaml) => return None,
-        _ if lone.is_cut() && (lone.is_one_line() || source.starts_with(['|', '>', '"'])) => {
+        _ if isolated.is_cut()
+            && (isolated.is_one_line() || source.starts_with(['|', '>', '"'])) =>
+        {
             Cause::Dashes
         }
-        _ if lone.has_unindented_line() => Cause::Unindented,
-        _ if lone.starts_below() && !is_text => Cause::Nested,
+        _ if isolated.has_unindented_line() => Cause::Unindented,
+        _ if isolated.starts_below() && !is_text => Cause::Nested,
         Some('"') if source.contains('\\') && source.matches('"').count() == 2 => Cause::Escape,
         Some('"' | '\'') => Cause::Quotes,
-        Some('|' | '>') if !lone.is_one_line() => Cause::Nested,
+        Some('|' | '>') if !isolated.is_one_line() => Cause::Nested,
         Some('[' | '{') if !is_text => Cause::Bracket,
         Some(first) if "[]{}*&!|>%@`,-?".contains(first) => Cause::Indicator,
         _ if source.contains(" #") && !source.contains(": ") => Cause::Hash,
-        _ if lone.is_one_line() => Cause::Colon,
+        _ if isolated.is_one_line() => Cause::Colon,
         _ => Cause::WrappedColon,
     })
 }
@@ -258,7 +261,7 @@ fn cause_of(lone: &Lone, yaml: &str) -> Option<Cause> {
 /// A list's or a map's lines, with each value that is not YAML by itself quoted.
 fn nested(lines: &str) -> Option<String> {
     let mut block_indent = None;
-    let mended = lines.split_inclusive('\n').map(|line| {
+    let fixed = lines.split_inclusive('\n').map(|line| {
         let inner = line.trim_start_matches([' ', '-']);
         let indent = line.len() - inner.len();
         if block_indent.is_some_and(|block| indent > block) || inner.trim().is_empty() {
@@ -268,12 +271,12 @@ fn nested(lines: &str) -> Option<String> {
             inner.split_once(": ").map(|(key, _)| key).filter(|key| !key.contains([' ', '"']));
         let (opening, value) = line.split_at(indent + key.map_or(0, |key| key.len() + 2));
         block_indent = value.starts_with(['|', '>']).then_some(indent);
-        let lone = Lone::new(&format!("compatibility: {value}"))?;
+        let isolated = IsolatedField::new(&format!("compatibility: {value}"))?;
         let is_branch = key.is_none() && value.trim_end().ends_with(':');
-        if lone.value().is_some() || is_branch {
+        if isolated.value().is_some() || is_branch {
             return Some(line.to_owned());
         }
-        Some(opening.to_owned() + lone.respelled(&lone.meant()?)?.split_once(": ")?.1)
+        Some(opening.to_owned() + isolated.respelled(&isolated.meant()?)?.split_once(": ")?.1)
     });
-    mended.collect()
+    fixed.collect()
 }

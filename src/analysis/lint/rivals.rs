@@ -3,8 +3,10 @@
 use super::Diagnostic;
 use super::rule::rules;
 use super::subject::Subject;
-use crate::agent::claude::{Holder, Library, Status, release};
+use crate::agent::claude::release;
+use crate::agent::{ListedSkill, Status};
 use crate::analysis::tester::Tester;
+use crate::library::{Library, SkillId};
 use crate::rank::STRONG_OVERLAP;
 
 rules! {
@@ -29,18 +31,30 @@ rules! {
      from their wording; `skilltui overlap` shows the groups.";
 }
 
-pub(super) fn check(subject: &Subject, entry: usize) -> Vec<Diagnostic> {
+pub(super) fn check(subject: &Subject, entry: SkillId) -> Vec<Diagnostic> {
     let library = subject.library;
     let status = &library.entries[entry].status;
     let lost = match status {
-        Status::Shadowed { .. } => {
-            library.reason(entry).map(|reason| subject.whole(&SHADOWED, reason.cause, reason.mend))
+        Status::Shadowed { .. } => library.entries[entry]
+            .reason
+            .clone()
+            .map(|reason| subject.whole(&SHADOWED, reason.cause, reason.remedy)),
+        _ if status.is_over_budget() => {
+            let reader = library.profile().reader;
+            let message = match status {
+                Status::Cut => {
+                    format!("the description is cut for budget, so {reader} sees only its start")
+                }
+                Status::Omitted => {
+                    format!("the skill is left out for budget, so {reader} does not see it")
+                }
+                _ => {
+                    format!("the description is dropped for budget, so {reader} sees only the name")
+                }
+            };
+            let remedy = "shorten descriptions, or switch off unused skills; `skilltui budget` says what fits";
+            Some(subject.whole(&DROPPED_FOR_BUDGET, message, remedy))
         }
-        Status::Dropped => Some(subject.whole(
-            &DROPPED_FOR_BUDGET,
-            "the description is dropped for budget, so Claude sees only the name",
-            "shorten descriptions, or switch off unused skills; `skilltui budget` says what fits",
-        )),
         _ => None,
     };
     lost.into_iter().chain(status.is_loaded().then(|| clash(subject)).flatten()).collect()
@@ -48,7 +62,8 @@ pub(super) fn check(subject: &Subject, entry: usize) -> Vec<Diagnostic> {
 
 fn clash(subject: &Subject) -> Option<Diagnostic> {
     let name = &subject.found.name;
-    let message = if subject.library.scan.bundled.iter().any(|bundled| bundled.name == *name) {
+    subject.library.claude("a clash of names").ok()?;
+    let message = if subject.library.bundled.iter().any(|bundled| bundled.name == *name) {
         format!("the skill replaces Claude Code's bundled skill `{name}`")
     } else if release::is_built_in_command(name) {
         format!("/{name} is also a command of Claude Code's own")
@@ -60,8 +75,8 @@ fn clash(subject: &Subject) -> Option<Diagnostic> {
 
 /// An entry, and the closest of the skills that it strongly overlaps with.
 pub(super) struct Rivalry {
-    pub entry: usize,
-    rival: Holder,
+    pub entry: SkillId,
+    rival: ListedSkill,
     strength: f32,
 }
 
@@ -72,12 +87,12 @@ pub(super) fn rivalries(tester: &Tester) -> Vec<Rivalry> {
         for (own, (member, row)) in group.members.iter().zip(&group.matrix).enumerate() {
             let others = group.members.iter().zip(row).enumerate().filter(|(at, _)| *at != own);
             let closest = others.map(|(_, other)| other).max_by(|a, b| a.1.total_cmp(b.1));
-            if let (Some(entry), Some((&rival, &strength))) = (member.entry(), closest) {
+            if let (Some(entry), Some((&rival, &strength))) = (member.id(), closest) {
                 rivalries.push(Rivalry { entry, rival, strength });
             }
         }
     }
-    let is_described = |entry: usize| tester.library.entries[entry].is_described;
+    let is_described = |entry: SkillId| tester.library.entries[entry].reading.is_described;
     rivalries.retain(|found| found.strength >= STRONG_OVERLAP && is_described(found.entry));
     rivalries.sort_by_key(|rivalry| rivalry.entry);
     rivalries
@@ -88,7 +103,7 @@ impl Rivalry {
         let (rival, percent) = (library.name_of(self.rival), self.strength * 100.0);
         let message =
             format!("the description overlaps with `{rival}`'s, by an estimated {percent:.0}%");
-        let mend = "say in each what sets it apart, or keep only one";
-        subject.at_field(&STRONG_OVERLAP_RULE, "description", message, mend)
+        let remedy = "say in each what sets it apart, or keep only one";
+        subject.at_field(&STRONG_OVERLAP_RULE, "description", message, remedy)
     }
 }

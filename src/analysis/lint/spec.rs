@@ -3,13 +3,22 @@
 use super::diagnostic::{MOST_PER_FILE, clipped};
 use super::rule::rules;
 use super::subject::Subject;
-use super::{Diagnostic, Safety, Target, fields};
-use crate::agent::claude::Obstacle;
+use super::{Diagnostic, Safety, fields};
+use crate::agent::Obstacle;
 use crate::base::text::{line_end, spliced, thousands};
 use crate::skill::create::name_fault;
 use crate::skill::{Value, keys};
 
 const LONGEST: [(&str, usize); 2] = [("description", 1_024), ("compatibility", 500)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Target {
+    /// Claude Code, with all its keys
+    ClaudeCode,
+    /// The open specification too, and so uploads to claude.ai
+    Spec,
+}
 
 rules! {
     MISSING_DESCRIPTION: Warning "missing-description",
@@ -70,48 +79,48 @@ pub(super) fn check(subject: &Subject, target: Target) -> Vec<Diagnostic> {
 fn missing_description(subject: &Subject) -> Option<Diagnostic> {
     subject.read.description().is_none().then(|| {
         let effect = match subject.found.plugin() {
-            Some(_) if !subject.found.is_described => "so it is not listed".into(),
+            Some(_) if !subject.claude.is_described => "so it is not listed".into(),
             _ => format!("so {}", subject.claude_gets()),
         };
         let message = format!("the skill has no description, {effect}");
-        let mend = "add one that says what the skill does and when to use it";
-        subject.at_field(&MISSING_DESCRIPTION, "description", message, mend)
+        let remedy = "add one that says what the skill does and when to use it";
+        subject.at_field(&MISSING_DESCRIPTION, "description", message, remedy)
     })
 }
 
 fn name(subject: &Subject) -> Option<Diagnostic> {
     let found = subject.found;
-    let (path, is_loose) = (&found.skill.path, found.obstacle == Some(Obstacle::LooseFile));
+    let (path, is_loose) = (&found.path, found.obstacle == Some(Obstacle::LooseFile));
     // A plugin's own folder is named by its installer, and a loose file's will be named after it.
     let is_renamed = is_loose || found.obstacle == Some(Obstacle::WrongFileName);
     let is_named_by_folder = is_renamed != path.ends_with(crate::skill::FILE_NAME)
-        && found.plugin().is_none_or(|plugin| plugin.root != found.skill.folder());
-    let folder = if is_loose { path.file_stem() } else { found.skill.folder().file_name() };
+        && found.plugin().is_none_or(|plugin| plugin.root != found.folder());
+    let folder = if is_loose { path.file_stem() } else { found.folder().file_name() };
     let folder = folder.unwrap_or_default().to_string_lossy();
     let is_usable = is_named_by_folder && name_fault(&folder).is_none();
     let Some(name) = subject.read.text("name") else {
         let message = "the skill has no `name`, which other clients require";
-        let mend = if is_usable { format!("add `name: {folder}`") } else { "add one".into() };
+        let remedy = if is_usable { format!("add `name: {folder}`") } else { "add one".into() };
         let field = subject.written.as_ref().and_then(|written| written.field("name"));
         let is_blank = field.is_none_or(|field| field.value.len() <= "\"\"".len());
         let fix = (is_usable && is_blank).then(|| added_name(subject, &folder)).flatten();
-        return Some(subject.at_field(&MISSING_NAME, "name", message, mend).fixed_by(fix));
+        return Some(subject.at_field(&MISSING_NAME, "name", message, remedy).fixed_by(fix));
     };
     let fix = || is_usable.then(|| subject.set("name", &folder, Safety::Unsafe)).flatten();
     let shown = clipped(&name);
     if let Some(fault) = name_fault(&name) {
         let message = format!("the name `{shown}` {fault}");
-        let mend = match is_usable {
+        let remedy = match is_usable {
             true => format!("name it `{folder}`, like its folder"),
             false => "rename the skill and its folder, if other clients are to load it".into(),
         };
-        return Some(subject.at_field(&INVALID_NAME, "name", message, mend).fixed_by(fix()));
+        return Some(subject.at_field(&INVALID_NAME, "name", message, remedy).fixed_by(fix()));
     }
     let is_linked = || found.real_path.parent().is_some_and(|real| real.ends_with(&name));
     (is_named_by_folder && name != folder && !is_linked()).then(|| {
         let message = format!("the name `{shown}` is not the folder's, `{folder}`");
-        let mend = "make them equal; Claude calls the skill by its folder";
-        subject.at_field(&NAME_MISMATCH, "name", message, mend).fixed_by(fix())
+        let remedy = "make them equal; Claude calls the skill by its folder";
+        subject.at_field(&NAME_MISMATCH, "name", message, remedy).fixed_by(fix())
     })
 }
 
@@ -123,7 +132,9 @@ fn added_name(subject: &Subject, name: &str) -> Option<super::Fix> {
     }
     let line = format!("name: {name}{}", line_end(subject.text));
     let after = spliced(subject.text, first.lines.start..first.lines.start, &line);
-    if crate::skill::Frontmatter::read(&after).get("name") != Some(&Value::Text(name.into())) {
+    if crate::agent::claude::Frontmatter::read(&after).get("name")
+        != Some(&Value::Text(name.into()))
+    {
         return subject.set("name", name, Safety::Safe);
     }
     subject.rewrite(format!("add `name: {name}`"), Safety::Safe, after)
@@ -151,6 +162,6 @@ fn xml_tag(subject: &Subject) -> Option<Diagnostic> {
     })?;
     let message =
         format!("the description holds the tag {}, which claude.ai refuses", clipped(&tag));
-    let mend = "write it without angle brackets";
-    Some(subject.at_part(&XML_IN_DESCRIPTION, ("description", &tag), message, mend))
+    let remedy = "write it without angle brackets";
+    Some(subject.at_part(&XML_IN_DESCRIPTION, ("description", &tag), message, remedy))
 }

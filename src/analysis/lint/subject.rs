@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use super::diagnostic::clipped;
 use super::{Action, Diagnostic, Fix, Patch, Rule, Safety};
-use crate::agent::claude::{Found, Kind, Library};
+use crate::agent::claude::{ClaudeCode, Frontmatter, Syntax};
+use crate::agent::edit;
+use crate::agent::{Agent, Found, Kind, Reading};
+use crate::library::Library;
 use crate::skill::written::{Typed, Written};
-use crate::skill::{Frontmatter, Reading, edit};
 
 /// An edit is checked against every other field, so a file with more than this gets no fixes.
 const MOST_FIELDS_EDITED: usize = 200;
@@ -15,16 +17,26 @@ pub(super) struct Subject<'a> {
     pub library: &'a Library,
     pub found: &'a Found,
     pub text: &'a str,
-    /// Claude Code's reading.
-    pub read: &'a Frontmatter,
+    /// The frontmatter as Claude Code reads it, whichever agent the library is for.
+    pub read: Frontmatter,
+    pub claude: Reading,
     /// The author's.
     pub written: Option<Written>,
 }
 
 impl<'a> Subject<'a> {
     pub fn new(library: &'a Library, found: &'a Found) -> Self {
-        let (text, read) = (&*found.skill.text, &found.skill.frontmatter);
-        Self { library, found, text, read, written: super::fences::written(text, read) }
+        let (skill, text) = (found.skill(), &*found.skill().text);
+        let read = Frontmatter::read(text);
+        let claude = match library.scan.agent == &ClaudeCode as &dyn Agent {
+            true => found.reading.clone(),
+            false => ClaudeCode.read(skill.text.as_bytes(), &found.folder_name()),
+        };
+        Self { library, found, text, written: super::head::written(text, &read), read, claude }
+    }
+
+    pub fn body(&self) -> &'a str {
+        self.read.body(self.text)
     }
 
     /// Whether the open specification speaks of it. A command is Claude Code's own.
@@ -33,7 +45,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn is_read(&self) -> bool {
-        matches!(self.read.reading, Reading::Valid | Reading::Lenient(_))
+        matches!(self.read.syntax, Syntax::Valid | Syntax::Lenient(_))
     }
 
     pub fn at(
@@ -41,18 +53,18 @@ impl<'a> Subject<'a> {
         rule: &'static Rule,
         range: Range<usize>,
         message: impl AsRef<str>,
-        mend: impl AsRef<str>,
+        remedy: impl AsRef<str>,
     ) -> Diagnostic {
-        self.whole(rule, message, mend).at(self.text, range)
+        self.whole(rule, message, remedy).at(self.text, range)
     }
 
     pub fn whole(
         &self,
         rule: &'static Rule,
         message: impl AsRef<str>,
-        mend: impl AsRef<str>,
+        remedy: impl AsRef<str>,
     ) -> Diagnostic {
-        Diagnostic::new(rule, &self.found.skill.path, message, mend)
+        Diagnostic::new(rule, &self.found.path, message, remedy)
     }
 
     /// A finding at a field's value, or at its key when the value starts on another line.
@@ -61,14 +73,19 @@ impl<'a> Subject<'a> {
         rule: &'static Rule,
         key: &str,
         message: impl AsRef<str>,
-        mend: impl AsRef<str>,
+        remedy: impl AsRef<str>,
     ) -> Diagnostic {
         let Some(field) = self.written.as_ref().and_then(|written| written.field(key)) else {
-            return self.whole(rule, message, mend);
+            return self.whole(rule, message, remedy);
         };
         let source = &self.text[field.value.clone()];
         let is_below = source.is_empty() || source.starts_with(['\r', '\n', '|', '>']);
-        self.at(rule, if is_below { &field.key_range } else { &field.value }.clone(), message, mend)
+        self.at(
+            rule,
+            if is_below { &field.key_range } else { &field.value }.clone(),
+            message,
+            remedy,
+        )
     }
 
     /// The same, but at `part` of the value where that is written as it is read.
@@ -77,19 +94,19 @@ impl<'a> Subject<'a> {
         rule: &'static Rule,
         (key, part): (&str, &str),
         message: impl AsRef<str>,
-        mend: impl AsRef<str>,
+        remedy: impl AsRef<str>,
     ) -> Diagnostic {
         let field = self.written.as_ref().and_then(|written| written.field(key));
         let start = |value: &Range<usize>| Some(value.start + self.text[value.clone()].find(part)?);
         match field.and_then(|field| start(&field.value)) {
-            Some(start) => self.at(rule, start..start + part.len(), message, mend),
-            None => self.at_field(rule, key, message, mend),
+            Some(start) => self.at(rule, start..start + part.len(), message, remedy),
+            None => self.at_field(rule, key, message, remedy),
         }
     }
 
     /// What the listing says of it, for a message.
     pub fn claude_gets(&self) -> String {
-        format!("Claude gets \"{}\"", clipped(&self.found.summary))
+        format!("Claude gets \"{}\"", clipped(&self.claude.description))
     }
 
     pub fn is_editable(&self) -> bool {
@@ -110,9 +127,9 @@ impl<'a> Subject<'a> {
         after: String,
     ) -> Option<Fix> {
         let is_loadable = after.len() as u64 <= crate::base::limits::SKILL_FILE_BYTES;
-        self.found.skill.ensure_editable().ok().filter(|()| is_loadable && after != self.text)?;
+        self.found.skill().ensure_editable().ok().filter(|()| is_loadable && after != self.text)?;
         let patch =
-            Some(Patch::to(&self.found.skill, &after)).filter(|it| it.keeps_words(replaced))?;
+            Some(Patch::to(self.found.skill(), &after)).filter(|it| it.keeps_words(replaced))?;
         Some(Fix { title: title.into(), safety, action: Action::Edit(patch) })
     }
 
@@ -123,7 +140,7 @@ impl<'a> Subject<'a> {
         let after = self.is_editable().then(set)??;
         let lines = self.text.lines().count() + usize::from(field.is_none());
         let body = &after[Frontmatter::read(&after).body_start..];
-        let is_kept = after.lines().count() == lines && body == self.found.skill.body();
+        let is_kept = after.lines().count() == lines && body == self.body();
         let old = field.map_or("", |field| &self.text[field.value.clone()]);
         self.replace(old, format!("set `{key}` to {value}"), safety, is_kept.then_some(after)?)
     }

@@ -5,9 +5,11 @@ use super::repair::{Cause, Repair, repair};
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, Fix, Rule, Safety};
+use crate::agent::claude::{Frontmatter, Syntax};
 use crate::base::text::{line_number, lines_at};
 use crate::skill::written::{Field, Written};
-use crate::skill::{Frontmatter, Reading, Value, YamlError, keys};
+use crate::skill::yaml::YamlError;
+use crate::skill::{Value, keys};
 
 const TITLE: &str = "spell the frontmatter as valid YAML";
 
@@ -34,14 +36,14 @@ rules! {
 
 /// The faults that lose fields. Only without them is there a point in judging the values.
 pub(super) fn check_losses(subject: &Subject, written: &Written) -> Vec<Diagnostic> {
-    let (read, gets) = (subject.read, || subject.claude_gets());
+    let (read, gets) = (&subject.read, || subject.claude_gets());
     let dashes = read.range.end;
     if dashes < written.yaml.end {
         let repair = repaired(subject, written);
         let cut = written.fields.iter().filter(|field| field.lines.end > dashes);
         let cut: Vec<_> = cut.take(4).map(|field| format!("`{}`", clipped(&field.key))).collect();
-        let loss = match &read.reading {
-            Reading::Lost(_) => "every field is lost".into(),
+        let loss = match &read.syntax {
+            Syntax::Lost(_) => "every field is lost".into(),
             _ if cut.is_empty() => "the rest becomes body".into(),
             _ => format!("all or part of {} is lost", cut.join(", ")),
         };
@@ -52,8 +54,8 @@ pub(super) fn check_losses(subject: &Subject, written: &Written) -> Vec<Diagnost
     }
     let is_lost =
         |field: &&Field| keys::known(&field.key).is_some() && read.get(&field.key).is_none();
-    match (&read.reading, written.fields.iter().find(is_lost)) {
-        (Reading::Lost(error), _) => {
+    match (&read.syntax, written.fields.iter().find(is_lost)) {
+        (Syntax::Lost(error), _) => {
             let loss = format!("so every field is lost: {}", gets());
             report(subject, written, &BROKEN_YAML, &loss, error)
         }
@@ -70,7 +72,7 @@ pub(super) fn check_losses(subject: &Subject, written: &Written) -> Vec<Diagnost
 
 pub(super) fn check_leniency(subject: &Subject, written: &Written) -> Vec<Diagnostic> {
     let loss = "so other clients refuse the file";
-    if let Reading::Lenient(error) = &subject.read.reading {
+    if let Syntax::Lenient(error) = &subject.read.syntax {
         return report(subject, written, &LENIENT_YAML, loss, error);
     }
     let mut seen = rustc_hash::FxHashSet::default();
@@ -81,7 +83,7 @@ pub(super) fn check_leniency(subject: &Subject, written: &Written) -> Vec<Diagno
         let comment: String = lines.flat_map(|line| ["# ", line]).collect();
         let after = crate::base::text::spliced(subject.text, field.lines.clone(), &comment);
         let is_same =
-            subject.is_editable() && reads_alike(subject.read, &Frontmatter::read(&after));
+            subject.is_editable() && reads_alike(&subject.read, &Frontmatter::read(&after));
         let fix =
             subject.rewrite(format!("make the earlier `{key}` a comment"), Safety::Unsafe, after);
         let found = subject.at(&LENIENT_YAML, field.key_range.clone(), message, "keep one of them");
@@ -104,21 +106,21 @@ fn repaired(subject: &Subject, written: &Written) -> Option<Repair> {
 
 /// The fix that ends the second try, and with it the misreading of a comment as part of a value.
 pub(super) fn whole_fix(subject: &Subject, written: &Written) -> Option<Fix> {
-    subject.rewrite(TITLE, Safety::Unsafe, repaired(subject, written)?.mended?)
+    subject.rewrite(TITLE, Safety::Unsafe, repaired(subject, written)?.fixed?)
 }
 
 fn fix(subject: &Subject, repair: Option<Repair>) -> Option<Fix> {
-    let Repair { mended, is_guess, .. } = repair?;
-    subject.rewrite(TITLE, Safety::unless_guess(is_guess), mended?)
+    let Repair { fixed, is_guess, .. } = repair?;
+    subject.rewrite(TITLE, Safety::unless_guess(is_guess), fixed?)
 }
 
 /// The fix for a file that Claude Code reads, which must then read just the same.
 fn neutral_fix(subject: &Subject, repair: Option<Repair>) -> Option<Fix> {
-    let Repair { mended, faults, .. } = repair?;
-    let mended = mended.filter(|mended| reads_alike(subject.read, &Frontmatter::read(mended)))?;
+    let Repair { fixed, faults, .. } = repair?;
+    let fixed = fixed.filter(|fixed| reads_alike(&subject.read, &Frontmatter::read(fixed)))?;
     // Quoting keeps what is read today, but a list was perhaps meant.
     let is_guess = faults.iter().any(|fault| fault.cause == Cause::Bracket);
-    subject.rewrite(TITLE, Safety::unless_guess(is_guess), mended)
+    subject.rewrite(TITLE, Safety::unless_guess(is_guess), fixed)
 }
 
 fn reads_alike(before: &Frontmatter, after: &Frontmatter) -> bool {
@@ -148,8 +150,8 @@ fn report(
         if *rule == LENIENT_YAML { neutral_fix(subject, repair) } else { fix(subject, repair) };
     let mut found: Vec<_> = (faults.into_iter().take(MOST_PER_FILE))
         .map(|(cause, range)| {
-            let (cause, mend) = cause.words();
-            subject.at(rule, range, format!("{cause}, {loss}"), mend).fixed_by(fix.clone())
+            let (cause, remedy) = cause.words();
+            subject.at(rule, range, format!("{cause}, {loss}"), remedy).fixed_by(fix.clone())
         })
         .collect();
     if found.is_empty() {
@@ -157,8 +159,8 @@ fn report(
             lines_at(subject.text, 0..written.yaml.end).take(error.line).last().unwrap_or((0, ""));
         let column = line.char_indices().nth(error.column - 1).map_or(0, |(column, _)| column);
         let message = format!("the frontmatter is not YAML ({}), {loss}", error.message);
-        let mend = "write one `key: value` a line, and quote values that hold punctuation";
-        found.push(subject.at(rule, at + column..at + line.len(), message, mend));
+        let remedy = "write one `key: value` a line, and quote values that hold punctuation";
+        found.push(subject.at(rule, at + column..at + line.len(), message, remedy));
     }
     found
 }

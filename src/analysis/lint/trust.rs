@@ -10,10 +10,10 @@ use super::mcp::{self, Servers};
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, body, fences, invisible};
-use crate::agent::claude::Library;
 use crate::agent::claude::expand::inline_commands;
 use crate::base::secrets::{self, Evidence, Secret};
 use crate::base::text::counted;
+use crate::library::{Library, SkillId};
 use crate::skill::Value;
 use crate::skill::files::{Kind, looks_secret};
 
@@ -32,12 +32,6 @@ rules! {
     "`allowed-tools` grants tools, and restricts none. A bare `Bash`, `Bash(*)`, or a grant of a \
      shell such as `Bash(sh:*)` lifts every permission prompt for commands while the skill is \
      active.";
-
-    INVISIBLE_CHARACTERS: Warning "invisible-characters",
-    "The text holds characters that a reader can't see",
-    "Claude reads Unicode tag characters, zero-width characters and marks that reorder text, so \
-     they can carry instructions past a review. Joiners in emoji and in scripts that need them, \
-     and a byte order mark, are left alone.";
 
     BUNDLED_SECRET: Warning "bundled-secret",
     "The skill's folder holds a credential",
@@ -63,13 +57,13 @@ pub struct Capability {
 }
 
 /// What the skill can do and needs, warnings first. It reads the skill's files.
-pub fn capabilities(library: &Library, entry: usize) -> Vec<Capability> {
+pub fn capabilities(library: &Library, entry: SkillId) -> Vec<Capability> {
     let subject = Subject::new(library, &library.entries[entry]);
     let (bundle, servers) = (Bundle::of(&subject), OnceLock::new());
     let warning = |text| Capability { text, is_warning: true };
-    let commands = inline_commands(subject.found.skill.body());
+    let commands = inline_commands(subject.body());
     let mut all: Vec<_> = (commands.into_iter().take(MOST_PER_FILE))
-        .map(|range| command_of(&subject.found.skill.body()[range]))
+        .map(|range| command_of(&subject.body()[range]))
         .map(|command| warning(format!("runs `{command}` when it loads")))
         .collect();
     let mut unchecked = bundle.check_gaps(&subject);
@@ -77,7 +71,7 @@ pub fn capabilities(library: &Library, entry: usize) -> Vec<Capability> {
     for found in
         [check_frontmatter(&subject), check(&subject, &bundle, &servers), unchecked].concat()
     {
-        let file = found.path.strip_prefix(subject.found.skill.folder()).unwrap_or(&found.path);
+        let file = found.path.strip_prefix(subject.found.folder()).unwrap_or(&found.path);
         match found.message.strip_prefix("the skill ") {
             _ if *found.rule == RUNS_ON_LOAD => {}
             Some(predicate) => all.push(warning(predicate.into())),
@@ -141,8 +135,8 @@ pub(super) fn check_frontmatter(subject: &Subject) -> Vec<Diagnostic> {
     let grants = grants(subject.read.get("allowed-tools"));
     let bash = grants.iter().find(|grant| is_any_command(grant)).map(|grant| {
         let message = format!("the skill may run any command without asking, by `{grant}`");
-        let mend = "grant only the commands that it needs, such as Bash(git status:*)";
-        subject.at_part(&UNRESTRICTED_BASH, ("allowed-tools", grant), message, mend)
+        let remedy = "grant only the commands that it needs, such as Bash(git status:*)";
+        subject.at_part(&UNRESTRICTED_BASH, ("allowed-tools", grant), message, remedy)
     });
     let events = subject.read.get("hooks").map_or(&[][..], Value::members);
     let hooks = events.iter().take(MOST_PER_FILE).map(|(event, hooks)| {
@@ -184,16 +178,17 @@ pub(super) fn check(
     let calls = calls.filter(|(_, server)| !is_configured(subject, servers, server));
     found.extend(calls.map(|(range, server)| {
         let message = format!("the skill calls the MCP server `{server}`, which is not configured");
-        let mend = "add it with `claude mcp add`, or correct the tool's name";
-        subject.at(&MISSING_MCP_SERVER, range, message, mend)
+        let remedy = "add it with `claude mcp add`, or correct the tool's name";
+        subject.at(&MISSING_MCP_SERVER, range, message, remedy)
     }));
     found.extend(invisible::check(subject));
-    found.extend(written_secret(&subject.found.skill.path, text));
+    found.extend(written_secret(&subject.found.path, text));
     for bundled in &bundle.files {
         let (path, text) = (&bundled.file.path, &bundled.text);
         if bundled.file.is_secret && holds_credentials(&bundled.file.relative, text) {
-            let (message, mend) = ("the file looks like credentials", "keep it outside the skill");
-            found.push(Diagnostic::new(&BUNDLED_SECRET, path, message, mend));
+            let (message, remedy) =
+                ("the file looks like credentials", "keep it outside the skill");
+            found.push(Diagnostic::new(&BUNDLED_SECRET, path, message, remedy));
         } else {
             found.extend(written_secret(path, text));
             found.extend(invisible::check_file(path, text));
@@ -220,8 +215,8 @@ fn written_secret(path: &Path, text: &str) -> Option<Diagnostic> {
     secrets.retain(|secret| secret.evidence <= weakest);
     let Secret { range, kind, .. } = secrets.iter().min_by_key(|secret| secret.evidence)?.clone();
     let message = format!("this looks like {kind}{}", and_more(secrets.len()));
-    let mend = "revoke it, and have the skill read it from the environment";
-    let found = Diagnostic::new(&BUNDLED_SECRET, path, message, mend).at(text, range);
+    let remedy = "revoke it, and have the skill read it from the environment";
+    let found = Diagnostic::new(&BUNDLED_SECRET, path, message, remedy).at(text, range);
     // Its line may hold the other half of the credential, in a format that is not known.
     Some(Diagnostic { excerpt: None, ..found })
 }

@@ -3,15 +3,16 @@
 use std::ops::Range;
 
 use super::diagnostic::{clipped, clipped_end};
-use super::lone::{Lone, lines_of};
+use super::isolated::{IsolatedField, lines_of};
 use super::repair::is_linked;
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, Fix, Safety, fields, syntax};
 use crate::agent::claude::summary;
+use crate::agent::claude::{Frontmatter, Syntax};
 use crate::base::text::{lines_at, spliced, thousands};
 use crate::skill::written::{Written, differs};
-use crate::skill::{Frontmatter, Reading, Value, keys};
+use crate::skill::{Value, keys};
 
 /// How a line opens that goes on with a description, though its colon makes it a field.
 const SENTENCE_OPENINGS: [&str; 7] = ["use ", "trigger", "also ", "do not ", "not ", "for ", "it "];
@@ -55,13 +56,13 @@ fn misread(subject: &Subject, written: &Written, key: &str) -> Option<Diagnostic
     if is_verbatim && field.comment.is_none() && lines == field.lines {
         return None;
     }
-    let lone = Lone::new(&text[lines.clone()])?;
-    let source = lone.source();
+    let isolated = IsolatedField::new(&text[lines.clone()])?;
+    let source = isolated.source();
     let is_deliberate = source.starts_with("!!") || is_linked(source, &text[written.yaml.clone()]);
     if is_deliberate || matches!(source, "" | "~" | "null" | "|" | ">") && field.comment.is_none() {
         return None;
     }
-    let (meant, read) = (lone.meant()?, value.to_string());
+    let (meant, read) = (isolated.meant()?, value.to_string());
     let is_cut = meant.strip_prefix(&read).is_some_and(|rest| rest.trim_start().starts_with('#'));
     let is_misread = match value {
         _ if key == "argument-hint" => is_cut,
@@ -77,11 +78,11 @@ fn misread(subject: &Subject, written: &Written, key: &str) -> Option<Diagnostic
         "argument-hint" => format!("the user sees \"{}\"", clipped(&read)),
         _ => subject.claude_gets(),
     };
-    let fix = match subject.read.reading {
-        Reading::Lenient(_) if meant.len() < read.len() => syntax::whole_fix(subject, written),
-        _ => respelled(subject, &lone, lines.clone(), &meant),
+    let fix = match subject.read.syntax {
+        Syntax::Lenient(_) if meant.len() < read.len() => syntax::whole_fix(subject, written),
+        _ => respelled(subject, &isolated, lines.clone(), &meant),
     };
-    let mend = "put the whole value in double quotes";
+    let remedy = "put the whole value in double quotes";
     if is_cut {
         let rest = meant[read.len()..].trim_start();
         let message = format!(
@@ -94,22 +95,22 @@ fn misread(subject: &Subject, written: &Written, key: &str) -> Option<Diagnostic
         );
         let start = text[lines.clone()].find(rest.split(' ').next()?).map(|at| lines.start + at);
         let range = start.map_or(field.value.clone(), |start| start..lines.end);
-        return Some(subject.at(&CUT_AT_HASH, range, message, mend).fixed_by(fix));
+        return Some(subject.at(&CUT_AT_HASH, range, message, remedy).fixed_by(fix));
     }
-    let (cause, mend) = match value {
+    let (cause, remedy) = match value {
         Value::List(_) if key == "description" => {
             ("is a list, which is ignored", "write it as text")
         }
-        Value::List(_) | Value::Map(_) => ("is read as `key: value` pairs, not as text", mend),
-        Value::Number(_) => ("is read as a number", mend),
-        _ if lone.has_unindented_line() => ("loses a line that is not indented", "indent it"),
-        _ if meant.len() < read.len() => ("takes in its comment", "mend the other fields' YAML"),
+        Value::List(_) | Value::Map(_) => ("is read as `key: value` pairs, not as text", remedy),
+        Value::Number(_) => ("is read as a number", remedy),
+        _ if isolated.has_unindented_line() => ("loses a line that is not indented", "indent it"),
+        _ if meant.len() < read.len() => ("takes in its comment", "fix the other fields' YAML"),
         _ if source.starts_with('"') => ("has a backslash that starts an escape", "use `/`"),
-        _ => ("loses its first word, which YAML takes for a tag or an anchor", mend),
+        _ => ("loses its first word, which YAML takes for a tag or an anchor", remedy),
     };
     Some(
         subject
-            .at_field(&MISREAD_VALUE, key, format!("`{key}` {cause}: {gets}"), mend)
+            .at_field(&MISREAD_VALUE, key, format!("`{key}` {cause}: {gets}"), remedy)
             .fixed_by(fix),
     )
 }
@@ -143,9 +144,14 @@ fn swallowed_key(subject: &Subject, lines: &Range<usize>) -> Option<Diagnostic> 
     Some(found.fixed_by(fix.filter(|_| is_read)))
 }
 
-fn respelled(subject: &Subject, lone: &Lone, lines: Range<usize>, meant: &str) -> Option<Fix> {
-    let key = lone.key();
-    let after = spliced(subject.text, lines, &lone.respelled(meant)?);
+fn respelled(
+    subject: &Subject,
+    isolated: &IsolatedField,
+    lines: Range<usize>,
+    meant: &str,
+) -> Option<Fix> {
+    let key = isolated.key();
+    let after = spliced(subject.text, lines, &isolated.respelled(meant)?);
     let read = Frontmatter::read(&after);
     let mut others = subject.read.fields.members().iter().map(|(other, _)| other);
     let is_kept = |other: &String| {
@@ -169,10 +175,11 @@ fn nested_description(subject: &Subject) -> Option<Diagnostic> {
 }
 
 pub(super) fn check_length(subject: &Subject) -> Option<Diagnostic> {
+    let session = subject.library.claude("the cut").ok()?;
     let (whole, limit) =
-        (&subject.found.summary, subject.library.scan.settings.longest_description());
+        (&subject.claude.description, session.setup.settings.longest_description());
     let listed = summary::cut(whole, limit);
-    if listed == *whole || !subject.found.is_described || subject.read.is_hidden_from_model() {
+    if listed == *whole || !subject.claude.is_described || subject.read.is_hidden_from_model() {
         return None;
     }
     let over = whole.encode_utf16().count() - limit;
@@ -181,12 +188,13 @@ pub(super) fn check_length(subject: &Subject) -> Option<Diagnostic> {
         thousands(limit),
         clipped_end(&listed)
     );
-    let mend = format!("shorten it by {} characters; details belong in the body", thousands(over));
+    let remedy =
+        format!("shorten it by {} characters; details belong in the body", thousands(over));
     let is_long =
         subject.read.description().is_some_and(|text| text.encode_utf16().count() > limit);
     let is_joined = !is_long && subject.read.get("when_to_use").is_some();
     let key = if is_joined { "when_to_use" } else { "description" };
     let lost = &whole[whole.floor_char_boundary(listed.len() - "…".len())..];
     let lost = &lost[..lost.floor_char_boundary(30)];
-    Some(subject.at_part(&DESCRIPTION_CUT, (key, lost), message, mend))
+    Some(subject.at_part(&DESCRIPTION_CUT, (key, lost), message, remedy))
 }

@@ -116,28 +116,28 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
     let name = &subject.found.name;
     if VAGUE_NAMES.split(' ').any(|vague| vague.eq_ignore_ascii_case(name)) {
         let message = format!("the name `{name}` does not say what the skill does");
-        let mend = "name it after its task, such as `fill-pdf-forms`";
-        found.push(subject.at_field(&VAGUE_NAME, "name", message, mend));
+        let remedy = "name it after its task, such as `fill-pdf-forms`";
+        found.push(subject.at_field(&VAGUE_NAME, "name", message, remedy));
     }
     let description = subject.read.description().filter(|_| !subject.read.is_hidden_from_model());
     let Some(description) = description else { return found };
-    let mut hint = |rule, message: &str, mend: &str| {
-        found.push(subject.at_field(rule, "description", message, mend));
+    let mut hint = |rule, message: &str, remedy: &str| {
+        found.push(subject.at_field(rule, "description", message, remedy));
     };
     let is_chinese = description.contains(is_han);
     let example = if is_chinese { "当用户……时使用" } else { "Use when the user …" };
     let has_occasion = ["when_to_use", "paths"].iter().any(|key| subject.read.text(key).is_some());
-    if is_vague(&subject.found.summary) {
+    if is_vague(&subject.claude.description) {
         let message = format!("\"{}\" says too little to be picked by", clipped(&description));
         hint(&VAGUE_DESCRIPTION, &message, "name what the skill does, to what, and when");
     } else if !has_occasion && lacks_occasion(&description) {
-        let mend = format!("add \"{example}\", with the words that a user would type");
-        hint(&NO_OCCASION, "the description never says when to use the skill", &mend);
+        let remedy = format!("add \"{example}\", with the words that a user would type");
+        hint(&NO_OCCASION, "the description never says when to use the skill", &remedy);
     }
     if let Some(words) = first_person(&description) {
         let message = format!("the description speaks as \"I\", in \"{}\"", words.trim());
-        let mend = "say what the skill does, in the third person";
-        found.push(subject.at_part(&FIRST_PERSON_RULE, ("description", words), message, mend));
+        let remedy = "say what the skill does, in the third person";
+        found.push(subject.at_part(&FIRST_PERSON_RULE, ("description", words), message, remedy));
     }
     found
 }

@@ -70,7 +70,7 @@ pub(super) fn check(subject: &Subject, bundle: &Bundle) -> Vec<Diagnostic> {
     let steps: Vec<_> = bundle.documents().filter(|step| is_step(&step.file.relative)).collect();
     let numbered = bundle.documents().filter(|document| number(document.name()).is_some());
     let present: FxHashSet<_> = numbered.flat_map(|step| endings(&step.file.relative)).collect();
-    let own = (&subject.found.skill.path, subject.text, "");
+    let own = (&subject.found.path, subject.text, "");
     let others = bundle.documents().filter(|_| !steps.is_empty());
     let others = others.map(|other| (&other.file.path, &*other.text, &*other.file.relative));
     let (mut found, mut named) = (Vec::new(), FxHashSet::default());
@@ -87,8 +87,10 @@ pub(super) fn check(subject: &Subject, bundle: &Bundle) -> Vec<Diagnostic> {
                 Some(&step) => named.extend((step != relative).then_some(step)),
                 None if (is_of_workflow || is_step(inside)) && found.len() < MOST_PER_FILE => {
                     let message = format!("the step {} has no file", clipped(inside));
-                    let mend = "add the step, or correct its name";
-                    found.push(Diagnostic::new(&MISSING_STEP, path, message, mend).at(text, range));
+                    let remedy = "add the step, or correct its name";
+                    found.push(
+                        Diagnostic::new(&MISSING_STEP, path, message, remedy).at(text, range),
+                    );
                 }
                 None => {}
             }
@@ -99,8 +101,8 @@ pub(super) fn check(subject: &Subject, bundle: &Bundle) -> Vec<Diagnostic> {
     let unnamed =
         unnamed.filter(|step| !names_stem(subject.text, step.name().trim_end_matches(".md")));
     found.extend(unnamed.map(|step| {
-        let mend = "name it in SKILL.md or in the step before it, or remove it";
-        Diagnostic::new(&UNNAMED_STEP, &step.file.path, "nothing names this step", mend)
+        let remedy = "name it in SKILL.md or in the step before it, or remove it";
+        Diagnostic::new(&UNNAMED_STEP, &step.file.path, "nothing names this step", remedy)
     }));
     found.extend(repeated(&steps).take(MOST_PER_FILE));
     found

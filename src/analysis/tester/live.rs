@@ -1,8 +1,8 @@
 //! Lets live runs, in place of the estimate, decide a trigger test.
 
 use super::results::TestResult;
-use crate::agent::claude::Library;
 use crate::agent::claude::live::{Failure, Tally};
+use crate::library::Library;
 
 impl TestResult {
     /// This result as `runs` of its prompt have it. `score` stays the estimate's.
@@ -12,7 +12,7 @@ impl TestResult {
         let failure = (fired != self.should_trigger).then(|| {
             let rate =
                 format!("it fired in {} of {} runs", runs.count(&entry.name), runs.answers.len());
-            match (fires.first(), library.reason(self.entry)) {
+            match (fires.first(), library.entries[self.entry].reason.clone()) {
                 _ if fired => rate,
                 (_, Some(reason)) => reason.cause,
                 (Some(winner), None) => format!("{rate}, and {winner} took the prompt"),

@@ -1,107 +1,94 @@
 //! What a prompt is expected to do, and that in words.
 
-use crate::agent::claude::{Holder, Library};
-use crate::rank::{Candidate, Explanation, MatchKind, Place, WordMatch};
+use crate::agent::ListedSkill;
+use crate::base::secrets;
+use crate::library::{Library, SkillId};
+use crate::rank::Query;
+
+/// A prompt prepared once, to be tested again and again.
+pub struct Prompt {
+    pub text: String,
+    pub(super) query: Query,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ranked {
-    pub holder: Holder,
+    pub skill: ListedSkill,
     /// The estimated probability that it is the skill for the prompt.
     pub score: f32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Verdict {
-    Fires(Holder),
-    CloseCall(Vec<Holder>),
+    Fires(ListedSkill),
+    CloseCall(Vec<ListedSkill>),
     #[default]
     Nothing,
-    /// The prompt is `/name`, which loads this for certain.
-    Called(Holder),
-    /// The prompt is `/name`, and the entry by that name can't be called.
+    /// The prompt calls the skills that fire, so they load for certain.
+    Called,
+    /// The prompt calls a skill that can't be called.
     Refused {
-        entry: usize,
+        name: String,
         cause: String,
     },
-    /// The prompt is `/name`, and nothing has that name.
+    /// The prompt is a call, and nothing has that name.
     UnknownCall,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outcome {
-    /// Everything that competes, best first. After `/name`, the completions.
+    /// Everything that competes, best first. After an explicit call, its completions.
     pub ranking: Vec<Ranked>,
-    pub fires: Vec<Holder>,
+    pub fires: Vec<ListedSkill>,
     pub verdict: Verdict,
 }
 
+impl Prompt {
+    pub fn new(text: &str) -> Self {
+        Self { text: text.to_owned(), query: Query::new(&secrets::covered(text)) }
+    }
+}
+
 impl Outcome {
-    pub fn score_of(&self, entry: usize) -> f32 {
-        self.ranking
-            .iter()
-            .find(|ranked| ranked.holder == Holder::Entry(entry))
-            .map_or(0.0, |ranked| ranked.score)
+    pub fn score_of(&self, id: SkillId) -> f32 {
+        let own = self.ranking.iter().find(|ranked| ranked.skill == ListedSkill::Own(id));
+        own.map_or(0.0, |ranked| ranked.score)
     }
 
-    pub fn is_fired(&self, entry: usize) -> bool {
-        self.fires.contains(&Holder::Entry(entry))
+    pub fn is_fired(&self, id: SkillId) -> bool {
+        self.fires.contains(&ListedSkill::Own(id))
     }
 
-    /// Whether the prompt was `/name`, so that nothing was estimated.
+    /// Whether the prompt was an explicit call, so that nothing was estimated.
     pub fn is_call(&self) -> bool {
-        matches!(self.verdict, Verdict::Called(_) | Verdict::Refused { .. } | Verdict::UnknownCall)
+        matches!(self.verdict, Verdict::Called | Verdict::Refused { .. } | Verdict::UnknownCall)
+    }
+
+    /// The user's skills that load: every one that is called, or else the likeliest that fires.
+    pub fn loaded(&self) -> Vec<SkillId> {
+        let count = if self.is_call() { self.fires.len() } else { 1 };
+        self.fires.iter().take(count).filter_map(|skill| skill.id()).collect()
     }
 
     /// The verdict as a phrase.
     pub fn headline(&self, library: &Library) -> String {
-        let name = |holder: &Holder| library.name_of(*holder);
+        let names = |skills: &[ListedSkill], between| {
+            skills.iter().map(|&skill| library.name_of(skill)).collect::<Vec<_>>().join(between)
+        };
         match (&self.verdict, self.ranking.first()) {
-            (Verdict::Fires(holder), _) => format!("{} likely fires", name(holder)),
-            (Verdict::CloseCall(holders), _) => {
-                format!("close call: {}", holders.iter().map(name).collect::<Vec<_>>().join(" or "))
-            }
+            (Verdict::Fires(skill), _) => format!("{} likely fires", library.name_of(*skill)),
+            (Verdict::CloseCall(skills), _) => format!("close call: {}", names(skills, " or ")),
             (Verdict::Nothing, _) => "likely no skill fires".into(),
-            (Verdict::Called(holder), _) => format!("{} is called directly", name(holder)),
-            (Verdict::Refused { entry, cause }, _) => {
-                format!("{} can't be called: {cause}", library.entries[*entry].name)
+            (Verdict::Called, _) => {
+                let verb = if self.fires.len() == 1 { "is" } else { "are" };
+                format!("{} {verb} called directly", names(&self.fires, " and "))
             }
+            (Verdict::Refused { name, cause }, _) => format!("{name} can't be called: {cause}"),
             (Verdict::UnknownCall, Some(near)) => {
-                format!("no skill has that name; the nearest is /{}", name(&near.holder))
+                let near = library.spell_call(library.name_of(near.skill));
+                format!("no skill has that name; the nearest is {near}")
             }
             (Verdict::UnknownCall, None) => "no skill has that name".into(),
-        }
-    }
-}
-
-/// An explanation as short phrases: `merge`, `form≈forms`, `scan≈OCR (meaning)`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Evidence {
-    pub matched: Vec<String>,
-    pub against: Vec<String>,
-    pub missing: Vec<String>,
-}
-
-impl Evidence {
-    pub fn of(prompt: &str, candidate: &Candidate, explanation: &Explanation) -> Self {
-        let phrase = |met: &WordMatch| {
-            let own = &prompt[met.prompt.clone()];
-            let other = &if met.place == Place::Name { &candidate.name } else { &candidate.text }
-                [met.range.clone()];
-            match met.kind {
-                _ if own.to_lowercase() == other.to_lowercase() => own.to_owned(),
-                MatchKind::Exact => format!("{own}≈{other}"),
-                MatchKind::Typo => format!("{own}≈{other} (typo)"),
-                MatchKind::Meaning => format!("{own}≈{other} (meaning)"),
-            }
-        };
-        Self {
-            matched: explanation.matches.iter().map(phrase).collect(),
-            against: explanation.against.iter().map(phrase).collect(),
-            missing: explanation
-                .missing
-                .iter()
-                .map(|range| prompt[range.clone()].to_owned())
-                .collect(),
         }
     }
 }

@@ -2,29 +2,31 @@
 
 use rayon::prelude::*;
 
+use super::engine::Tester;
+use super::outcome::Prompt;
 use super::suite::{self, Case};
-use super::{Prompt, Tester};
-use crate::agent::claude::Status;
+use crate::agent::Status;
+use crate::library::SkillId;
 
 /// How many of a skill's closest rivals have their tests re-run while it is edited.
 const NEIGHBOURS: usize = 4;
 
 /// One case of one skill, ready to be run again and again.
 pub struct Test {
-    pub entry: usize,
+    pub entry: SkillId,
     pub prompt: Prompt,
     pub should_trigger: bool,
 }
 
 impl Test {
-    pub fn new(entry: usize, case: &Case) -> Self {
+    pub fn new(entry: SkillId, case: &Case) -> Self {
         Self { entry, prompt: Prompt::new(&case.query), should_trigger: case.should_trigger }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TestResult {
-    pub entry: usize,
+    pub entry: SkillId,
     pub query: String,
     pub should_trigger: bool,
     pub fired: bool,
@@ -93,10 +95,10 @@ impl Tester {
         let (fired, status) = (outcome.is_fired(entry), &library.entries[entry].status);
         let failure = (fired != should_trigger).then(|| {
             let is_seen = status.is_in_listing() || library.is_brought_in(entry, &prompt.text);
-            match (outcome.fires.first(), library.reason(entry)) {
+            match (outcome.fires.first(), library.entries[entry].reason.clone()) {
                 _ if fired => "it fires".to_owned(),
                 (_, Some(reason)) if !is_seen || *status == Status::NameOnly => reason.cause,
-                _ if *status == Status::Dropped && self.test_in_full(prompt).is_fired(entry) => {
+                _ if status.is_over_budget() && self.test_in_full(prompt).is_fired(entry) => {
                     "its description is dropped for budget; with it, it would fire".to_owned()
                 }
                 (Some(&winner), _) => format!("{} takes the prompt", library.name_of(winner)),
@@ -132,7 +134,7 @@ pub struct Effect {
 
 impl Watch {
     /// Reads the test files.
-    pub fn load(tester: &Tester, entry: usize) -> Self {
+    pub fn load(tester: &Tester, entry: SkillId) -> Self {
         let (mut tests, mut unread) = (Vec::new(), Vec::new());
         for entry in [entry].into_iter().chain(tester.neighbours(entry, NEIGHBOURS)) {
             match suite::cases(&tester.library.entries[entry]) {

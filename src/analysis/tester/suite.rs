@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::agent::claude::Found;
+use crate::agent::Found;
 use crate::base::disk;
 use crate::base::json;
 use crate::base::limits::DATA_FILE_BYTES;
@@ -27,7 +27,7 @@ pub struct Case {
 
 /// A skill's trigger test files. Any JSON file in `evals` with such cases is one, but for results.
 pub fn files(skill: &Found) -> Vec<PathBuf> {
-    let folder = skill.skill.folder();
+    let folder = skill.folder();
     let folders = [folder.join("evals"), folder.join("eval"), folder.to_owned()];
     let entries = folders
         .iter()
@@ -127,7 +127,7 @@ pub fn file_for(skill: &Found, case: &Case) -> Result<PathBuf> {
         read(path).is_ok_and(|cases| cases.iter().any(|old| old.query == case.query))
     };
     let path = files.iter().find(has_query).or(files.first()).cloned();
-    Ok(path.unwrap_or_else(|| skill.skill.folder().join(DEFAULT_FILE)))
+    Ok(path.unwrap_or_else(|| skill.folder().join(DEFAULT_FILE)))
 }
 
 /// `text` with `case` added, or with the verdict turned of the case that already has its query.

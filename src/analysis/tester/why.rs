@@ -1,10 +1,49 @@
-//! Walks the chain between a skill on disk and Claude choosing it, to the first broken link.
+//! Walks the chain between a skill on disk and the model choosing it, to the first broken link.
 
 use serde::Serialize;
 
-use super::{Evidence, Prompt, Tester, Verdict};
-use crate::agent::claude::{Holder, Library, Reason, Status};
-use crate::skill::written::{Typed, Written};
+use super::engine::Tester;
+use super::evidence::Evidence;
+use super::outcome::{Prompt, Verdict};
+use crate::agent::{ListedSkill, Obstacle, Reason, Status};
+use crate::base::text::percent;
+use crate::library::{Library, SkillId};
+use crate::skill::written::{Typed, Written, differs};
+
+/// How many words of the prompt a remedy quotes.
+const QUOTED_WORDS: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WhyReport {
+    pub chain: Vec<Link>,
+    /// What makes the result uncertain, whatever the links say.
+    pub caveats: Vec<String>,
+    /// What to change, or that there is nothing, in a sentence.
+    pub conclusion: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Link {
+    #[serde(rename = "link")]
+    pub stage: Stage,
+    pub state: State,
+    pub detail: String,
+    /// For a broken link, what to change.
+    #[serde(rename = "mend")]
+    pub remedy: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "&'static str")]
+pub enum Stage {
+    Found,
+    Parsed,
+    NotShadowed,
+    Enabled,
+    Listed,
+    WithinBudget,
+    Ranked,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -15,132 +54,162 @@ pub enum State {
     NotReached,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Link {
-    pub link: &'static str,
-    pub state: State,
-    pub detail: String,
-    /// For a broken link, what to change.
-    pub mend: Option<String>,
+const STAGES: [(Stage, &str); 7] = [
+    (Stage::Found, "found"),
+    (Stage::Parsed, "parsed"),
+    (Stage::NotShadowed, "not shadowed"),
+    (Stage::Enabled, "enabled"),
+    (Stage::Listed, "listed"),
+    (Stage::WithinBudget, "within budget"),
+    (Stage::Ranked, "ranked"),
+];
+
+impl From<Stage> for &'static str {
+    fn from(stage: Stage) -> Self {
+        stage.label()
+    }
 }
 
-const LINKS: [&str; 7] =
-    ["found", "parsed", "not shadowed", "enabled", "listed", "within budget", "ranked"];
+impl Stage {
+    pub fn label(self) -> &'static str {
+        STAGES[self as usize].1
+    }
 
-/// The link at which a status stops a skill.
-fn link_of(status: &Status) -> &'static str {
-    use crate::agent::claude::Obstacle::{PluginDisabled, PluginUntrusted};
-    match status {
-        Status::NotLoaded(PluginDisabled | PluginUntrusted) | Status::Off => "enabled",
-        Status::NotLoaded(_) => "found",
-        Status::Shadowed { .. } | Status::Duplicate { .. } => "not shadowed",
-        Status::Dropped | Status::Listed => "within budget",
-        _ => "listed",
+    /// Where a status stops a skill.
+    fn of(status: &Status) -> Self {
+        match status {
+            Status::NotLoaded(Obstacle::Disabled(_) | Obstacle::Startup(_)) | Status::Off => {
+                Self::Enabled
+            }
+            Status::NotLoaded(Obstacle::Rejected(_)) => Self::Parsed,
+            Status::NotLoaded(_) => Self::Found,
+            Status::Shadowed { .. } | Status::Duplicate { .. } => Self::NotShadowed,
+            _ if status.is_over_budget() => Self::WithinBudget,
+            _ => Self::Listed,
+        }
+    }
+}
+
+impl State {
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Holds => "✓",
+            Self::Broken => "✗",
+            Self::NotReached => "·",
+        }
+    }
+}
+
+impl WhyReport {
+    pub fn first_broken(&self) -> Option<&Link> {
+        self.chain.iter().find(|link| link.state == State::Broken)
     }
 }
 
 impl Tester {
-    pub fn why(&self, entry: usize, prompt: Option<&Prompt>) -> Vec<Link> {
-        let library = &self.library;
-        let found = &library.entries[entry];
-        let is_brought_in = prompt.is_some_and(|prompt| library.is_brought_in(entry, &prompt.text));
-        let is_called = prompt.is_some_and(|prompt| {
-            self.test(prompt).verdict == Verdict::Called(Holder::Entry(entry))
-        });
-        let mut stopped = library.reason(entry).filter(|_| !is_brought_in && !is_called);
+    pub fn why(&self, id: SkillId, prompt: Option<&Prompt>) -> WhyReport {
+        let (chain, entry) = (self.chain(id, prompt), &self.library.entries[id]);
+        let remedy = chain.iter().find_map(|link| link.remedy.as_ref());
+        let conclusion = match remedy.or(entry.race.as_ref().map(|race| &race.remedy)) {
+            Some(remedy) => format!("To fix {}: {remedy}.", entry.name),
+            None => format!("Nothing stands in the way of {}.", entry.name),
+        };
+        let caveats = entry.race.iter().map(|race| race.cause.clone()).collect();
+        WhyReport { chain, caveats, conclusion }
+    }
+
+    fn chain(&self, id: SkillId, prompt: Option<&Prompt>) -> Vec<Link> {
+        let (library, entry) = (&self.library, &self.library.entries[id]);
+        let is_brought_in = prompt.is_some_and(|prompt| library.is_brought_in(id, &prompt.text));
+        let outcome = prompt.map(|prompt| self.test(prompt));
+        let is_called = outcome.is_some_and(|it| it.verdict == Verdict::Called && it.is_fired(id));
+        let mut stopped = entry.reason.clone().filter(|_| !is_brought_in && !is_called);
         let mut is_reached = true;
-        let links = LINKS.map(|link| {
-            let check = match (link, prompt) {
+        let links = STAGES.map(|(stage, _)| {
+            let check = match stage {
                 _ if !is_reached => None,
-                _ if stopped.is_some() && link == link_of(&found.status) => stopped.take().map(Err),
-                ("found", _) => Some(Ok(library.scan.environment.shorten(&found.skill.path))),
-                ("parsed", _) => Some(parsed(library, entry)),
-                ("listed" | "within budget", _) if is_called => {
+                _ if stopped.is_some() && stage == Stage::of(&entry.status) => {
+                    stopped.take().map(Err)
+                }
+                Stage::Found => Some(Ok(library.shorten(&entry.path))),
+                Stage::Parsed => Some(parsed(library, id)),
+                Stage::Listed | Stage::WithinBudget if is_called => {
                     Some(Ok("a direct call does not need it".into()))
                 }
-                ("listed", _) if is_brought_in => {
+                Stage::Listed if is_brought_in => {
                     Some(Ok("the prompt names a matching file".into()))
                 }
-                ("ranked", prompt) => prompt.map(|prompt| self.ranked(entry, prompt)),
+                Stage::Ranked => prompt.map(|prompt| self.ranked(id, prompt)),
                 _ => Some(Ok(String::new())),
             };
-            let (state, detail, mend) = match check {
+            let (state, detail, remedy) = match check {
                 Some(Ok(detail)) => (State::Holds, detail, None),
-                Some(Err(Reason { cause, mend })) => (State::Broken, cause, Some(mend)),
+                Some(Err(Reason { cause, remedy })) => (State::Broken, cause, Some(remedy)),
                 None if is_reached => {
                     (State::NotReached, "give a prompt to test this".into(), None)
                 }
                 None => (State::NotReached, String::new(), None),
             };
-            // A dropped skill still competes by name, so its rank is worth knowing.
-            is_reached &= state == State::Holds || link == "within budget";
-            Link { link, state, detail, mend }
+            // A skill without its description still competes by name, so its rank is worth knowing.
+            let competes = stage == Stage::of(&entry.status) && entry.status.is_in_listing();
+            is_reached &= state == State::Holds || competes;
+            Link { stage, state, detail, remedy }
         });
         links.into()
     }
 
-    fn ranked(&self, entry: usize, prompt: &Prompt) -> Result<String, Reason> {
-        let outcome = self.test(prompt);
-        let mut detail = format!(
-            "{:.0}% (an estimate); {}",
-            100.0 * outcome.score_of(entry),
-            outcome.headline(&self.library)
-        );
-        if outcome.is_fired(entry) {
+    fn ranked(&self, id: SkillId, prompt: &Prompt) -> Result<String, Reason> {
+        let (outcome, entry) = (self.test(prompt), &self.library.entries[id]);
+        let (score, headline) = (percent(outcome.score_of(id)), outcome.headline(&self.library));
+        let mut detail = format!("{score} (an estimate); {headline}");
+        if outcome.is_fired(id) {
             return Ok(detail);
         }
-        if self.library.entries[entry].status == Status::Dropped {
+        if entry.status.is_over_budget() {
             let in_full = self.test_in_full(prompt);
-            detail += &format!(
-                "; with its description it would score {:.0}%",
-                100.0 * in_full.score_of(entry)
-            );
-            if in_full.is_fired(entry) {
-                return Err(Reason {
-                    cause: detail,
-                    mend: "get its description into the budget".into(),
-                });
+            detail +=
+                &format!("; with its description it would score {}", percent(in_full.score_of(id)));
+            if in_full.is_fired(id) {
+                return Err(Reason::new(detail, "get its description into the budget"));
             }
         }
-        let explained = self.explain(&prompt.text, Holder::Entry(entry));
-        let evidence = explained
-            .map(|(candidate, why)| Evidence::of(&prompt.text, &candidate, &why))
-            .unwrap_or_default();
-        let first = |words: &[String]| words[..words.len().min(5)].join(", ");
-        let mend = if !evidence.against.is_empty() {
-            format!(
-                "its description rules this prompt out ({}); narrow that clause",
-                first(&evidence.against)
-            )
-        } else if !evidence.missing.is_empty() {
-            format!(
-                "say in the description when to use it, in words like the prompt's: {}",
-                first(&evidence.missing)
-            )
+        let explained = self.explain(&prompt.text, ListedSkill::Own(id));
+        let evidence = explained.map(|(line, why)| Evidence::of(&prompt.text, &line, &why));
+        let [_, (_, against), (_, missing)] = evidence.unwrap_or_default().lists(QUOTED_WORDS);
+        let remedy = if entry.status == Status::NameOnly {
+            "get its description listed, or give it a name that says what it is for".into()
+        } else if !against.is_empty() {
+            format!("its description rules this prompt out ({against}); narrow that clause")
+        } else if !missing.is_empty() {
+            format!("say in the description when to use it, in words like the prompt's: {missing}")
         } else {
             "say in the description what sets it apart, and when to use it".into()
         };
-        Err(Reason { cause: detail, mend })
+        Err(Reason::new(detail, remedy))
     }
 }
 
-fn parsed(library: &Library, entry: usize) -> Result<String, Reason> {
-    let found = &library.entries[entry];
-    let (text, frontmatter) = (&found.skill.text, &found.skill.frontmatter);
-    if let Some(reason) = found.misreading() {
+fn parsed(library: &Library, id: SkillId) -> Result<String, Reason> {
+    let (entry, reader) = (&library.entries[id], library.profile().reader);
+    if let Some(reason) = library.misreading(id) {
         return Err(reason);
     }
-    let mend = "`skilltui lint` shows the mend".to_owned();
-    let written =
-        Written::find(text).and_then(|written| Some(written.field("description")?.meant(text)));
-    match (written, frontmatter.description()) {
-        (Some(Typed::Text(meant)), Some(read)) if crate::skill::written::differs(&meant, &read) => {
-            Err(Reason { cause: format!("Claude gets only this of the description: {read}"), mend })
+    let text = &entry.skill().text;
+    let written = Written::find(text).and_then(|it| Some(it.field("description")?.meant(text)));
+    match (written, &entry.reading.declared_description) {
+        (Some(Typed::Text(meant)), Some(read)) if differs(&meant, read) => Err(Reason::new(
+            format!("{reader} gets only this of the description: {read}"),
+            "`skilltui lint` shows the fix",
+        )),
+        _ if !entry.reading.is_described && entry.status != Status::NoDescription => {
+            Err(Reason::new(
+                format!(
+                    "it has no usable description, so {reader} gets: {}",
+                    entry.reading.description
+                ),
+                "give it a description that says what it does and when to use it",
+            ))
         }
-        (_, None) if !found.is_described && found.plugin().is_none() => Err(Reason {
-            cause: format!("it has no usable description, so Claude gets: {}", found.summary),
-            mend: "give it a description that says what it does and when to use it".into(),
-        }),
         _ => Ok(String::new()),
     }
 }

@@ -8,10 +8,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::agent::claude::Library;
 use crate::analysis::lint::{Diagnostic, Rule, Severity};
 use crate::base::text::one_line;
-use crate::cli::Output;
+use crate::cli::output::Output;
+use crate::library::Library;
 
 #[derive(Serialize)]
 pub struct Finding<'a> {
@@ -21,7 +21,8 @@ pub struct Finding<'a> {
     line: usize,
     column: usize,
     message: &'a str,
-    mend: &'a str,
+    #[serde(rename = "mend")]
+    remedy: &'a str,
     skill: Option<&'a str>,
     fix: Option<&'a str>,
 }
@@ -34,7 +35,7 @@ pub fn json<'a>(library: &'a Library, all: &'a [Diagnostic]) -> Vec<Finding<'a>>
         line: found.line,
         column: found.column,
         message: &found.message,
-        mend: &found.mend,
+        remedy: &found.remedy,
         skill: found.entry.map(|entry| &*library.entries[entry].name),
         fix: found.fix.as_ref().map(|fix| fix.safety.label()),
     });
@@ -52,7 +53,7 @@ fn slashed(path: &Path) -> String {
 }
 
 fn sentence(found: &Diagnostic) -> String {
-    format!("{}. Mend: {}", found.message, found.mend)
+    format!("{}. Fix: {}", found.message, found.remedy)
 }
 
 pub fn github(library: &Library, all: &[Diagnostic], out: &mut Output) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Findings for a person: where, what, the line itself, and the mend.
+//! Findings for a person: where, what, the line itself, and the fix.
 
 use std::io::{IsTerminal, Write};
 
@@ -6,10 +6,10 @@ use anyhow::Result;
 use crossterm::style::Stylize;
 use unicode_width::UnicodeWidthStr;
 
-use crate::agent::claude::Library;
 use crate::analysis::lint::{self, Diagnostic, Safety, Severity};
 use crate::base::text::{counted, one_line, thousands};
-use crate::cli::Output;
+use crate::cli::output::Output;
+use crate::library::Library;
 
 /// A large library loses hundreds of descriptions for one cause, which this many show well enough.
 const MOST_DROPPED: usize = 5;
@@ -37,7 +37,7 @@ pub fn report(
         if is_dropped && dropped > MOST_DROPPED {
             continue;
         }
-        let path = one_line(&library.scan.environment.shorten(&found.path));
+        let path = one_line(&library.shorten(&found.path));
         let label = painted(rule.severity, &format!("{}[{rule}]", rule.severity.label()));
         writeln!(out, "{path}:{line}:{column}: {label} {}", one_line(&found.message))?;
         if let Some(excerpt) = found.excerpt.as_ref().filter(|excerpt| !excerpt.text.is_empty()) {
@@ -47,7 +47,7 @@ pub fn report(
             writeln!(out, "{line:>6} | {text}\n       | {indent}{marks}")?;
         }
         let flag = fix.map_or(String::new(), |safety| format!(" [{}]", flag(safety)));
-        writeln!(out, "  mend: {}{flag}\n", one_line(&found.mend))?;
+        writeln!(out, "  fix: {}{flag}\n", one_line(&found.remedy))?;
     }
     if dropped > MOST_DROPPED {
         let more = thousands(dropped - MOST_DROPPED);
@@ -88,13 +88,13 @@ fn summary(library: &Library, all: &[Diagnostic], level: Severity) -> String {
     format!("{counts} in {skills}")
 }
 
-/// How many findings each flag would mend.
+/// How many findings each flag would fix.
 fn offers(fixes: &[Option<Safety>]) -> String {
     let offered =
         [Safety::Safe, Safety::Unsafe].into_iter().filter(|most| fixes.contains(&Some(*most)));
     let offers = offered.map(|most| {
         let count = fixes.iter().flatten().filter(|safety| **safety <= most).count();
-        format!("; {} mends {}", flag(most), thousands(count))
+        format!("; {} resolves {}", flag(most), thousands(count))
     });
     offers.collect()
 }

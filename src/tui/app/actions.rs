@@ -86,8 +86,8 @@ pub fn perform(app: &mut App, action: Action) {
             app.focus = if app.areas().is_split { Focus::List } else { Focus::Preview };
         }
         Edit => {
-            if let Some(entry) = app.context().entry() {
-                app.request(Request::ReadForEditing(entry.clone()));
+            if let Some(skill) = app.list.selected {
+                app.request(Request::ReadForEditing(app.analysis.library.clone(), skill));
             }
         }
         EditExternally => {
@@ -135,6 +135,7 @@ fn command_for(app: &mut App, action: Action) -> Option<Command> {
         New => Some(menus::new_skill(cx).into()),
         Copy => Some(menus::copy(cx, &app.preview)?.into()),
         Model => Some(menus::model(cx.library()).into()),
+        Agent => Some(Command::NextAgent),
         IgnoreBudget => Some(Command::ToggleBudget),
         LiveRun => Some(confirm_live_run(app)),
         Quit => Some(editor::confirm_discard(app.editor.as_ref(), Command::Quit)),
@@ -149,10 +150,12 @@ pub fn focus_prompt(app: &mut App) {
     app.focus = Focus::Prompt;
 }
 
-/// The `/name` that Tab would complete the prompt to.
+/// The call that Tab would complete the prompt to.
 fn completion(app: &App) -> Option<String> {
-    let holder = app.list.row()?.holder().filter(|_| app.prompt.is_completable())?;
-    Some(format!("/{} ", app.analysis.library.name_of(holder)))
+    let library = &app.analysis.library;
+    let listed =
+        app.list.row()?.skill().filter(|_| app.prompt.is_completable(library.profile().sigil))?;
+    Some(library.spell_call(library.name_of(listed)) + " ")
 }
 
 /// The marked problem, or else the selected skill's first, that has a fix.
@@ -175,7 +178,7 @@ fn confirm_live_run(app: &App) -> Command {
     }
     let (library, prompt) = (&app.analysis.library, app.prompt.text());
     let editor = app.editor.as_ref();
-    match editor.and_then(|it| Some((app.analysis.find(&it.base.skill.path)?, it.draft().text()))) {
+    match editor.and_then(|it| Some((app.analysis.find(&it.base.path)?, it.draft().text()))) {
         Some((skill, Ok(text))) => {
             prompt::confirm_live_run(&library.with_draft(skill, text), prompt)
         }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::jobs;
 use super::message::Effect;
 use super::state::App;
-use crate::agent::claude::Assumptions;
+use crate::agent::{AGENTS, Assumptions};
+use crate::analysis::budget;
 use crate::base::text::{printable, thousands};
 use crate::skill::Rebased;
 use crate::tui::analysis::Analysis;
@@ -52,18 +53,21 @@ fn run_with(app: &mut App, command: Command, typed: String) {
         Command::SetModel(name) => {
             assume(app, |assumed| assumed.model = name.or(Some(typed)));
             let library = &app.analysis.library;
-            let (window, budget) =
-                (thousands(library.model.window), thousands(library.listing.budget));
-            let note = format!("{}: a window of {window}, a budget of {budget}", library.model.id);
+            let window =
+                library.model.window.map(|it| format!(", with a window of {}", thousands(it)));
+            let note = format!("Now {}{}", budget::summary(library), window.unwrap_or_default());
             app.tell(Tone::Plain, note);
+        }
+        Command::NextAgent => {
+            let mut agents = AGENTS.iter().cycle().skip_while(|agent| ***agent != *app.agent);
+            app.agent = agents.nth(1).copied().unwrap_or(app.agent);
+            app.reload();
         }
         Command::ToggleBudget => {
             assume(app, |assumed| assumed.ignore_budget ^= true);
             let note = match app.analysis.library.assumptions.ignore_budget {
-                true => {
-                    "Ignoring the budget: every description counts, whether or not Claude gets it"
-                }
-                false => "Applying the budget, as Claude Code does",
+                true => "Ignoring the budget: every description counts, whether or not it is sent",
+                false => "Applying the budget, as the agent does",
             };
             app.tell(Tone::Plain, note);
         }
@@ -91,7 +95,7 @@ fn run_with(app: &mut App, command: Command, typed: String) {
         Command::DiscardStoredDraft(file) => app.effects.push(Effect::DeleteDraft(file)),
         Command::CloseEditor => app.editor = None,
         Command::LeaveDemo(library) => {
-            app.is_demo = false;
+            (app.is_demo, app.agent) = (false, library.scan.agent);
             app.rereads += 1;
             app.effects.extend(app.jobs.cancel(Lane::Scan));
             app.set_library(Analysis::new(*library));
@@ -117,7 +121,7 @@ fn save_draft(app: &mut App) {
     };
     let (base, version) = (editor.base.clone(), editor.version);
     match editor.draft().text() {
-        Ok(text) if text == base.skill.text => {
+        Ok(text) if text == base.skill().text => {
             app.editor = None;
             app.tell(Tone::Plain, "Nothing to save");
         }
@@ -131,8 +135,11 @@ fn rebase_draft(app: &mut App, newer: String) {
     let base = &editor.base;
     match editor.draft().text() {
         Ok(draft) => {
-            let Rebased { text, clashes } = Rebased::of(&base.skill.text, &draft, &newer);
-            run(app, Command::Edit { base: Arc::new(base.with_text(newer)), text });
+            let Rebased { text, clashes } = Rebased::of(&base.skill().text, &draft, &newer);
+            run(
+                app,
+                Command::Edit { base: Arc::new(app.analysis.library.draft_of(base, newer)), text },
+            );
             if let Some(editor) = &mut app.editor {
                 editor.clashes = clashes.into();
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::message::Effect;
 use super::state::App;
+use crate::analysis::history::History;
 use crate::tui::pages::{DraftSubject, PreviewContext, Subject};
 use crate::tui::preview::fingerprint;
 use crate::tui::views::View;
@@ -48,7 +49,7 @@ pub fn sync(app: &mut App, width: usize) {
 
     effects.extend(jobs.sync(Lane::Draft, (files_revision, draft_version), || {
         let editor = editor.as_mut()?;
-        let skill = analysis.find(&editor.base.skill.path)?;
+        let skill = analysis.find(&editor.base.path)?;
         if editor.tests.0 != files_revision {
             editor.tests = (files_revision, Arc::default());
         }
@@ -82,9 +83,11 @@ pub fn sync(app: &mut App, width: usize) {
     }));
 
     if app.reads_history || list.view == View::History {
-        effects.extend(jobs.sync(Lane::History, app.rereads, || {
-            Some(Request::ReadHistory(analysis.library.clone()))
-        }));
+        effects.extend(jobs.sync(
+            Lane::History,
+            (app.rereads, analysis.library.profile().id),
+            || analysis.library.claude(History::FEATURE).ok().map(Request::ReadHistory),
+        ));
     }
 
     let history = analysis.history.as_ref().filter(|_| list.view == View::History);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crossterm::event::Event;
 
-use crate::agent::claude::{Found, Library};
+use crate::agent::Found;
+use crate::library::Library;
 use crate::tui::drafts::Draft;
 use crate::tui::worker::{Lane, Request, Response};
 

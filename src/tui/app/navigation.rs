@@ -62,7 +62,7 @@ pub fn open(app: &mut App) {
         Focus::Filter => app.focus = Focus::List,
         Focus::List if app.list.view == View::Skills && app.preview.location.tab == Tab::Files => {
             if let Some(entry) = app.context().entry() {
-                follow(app, Target::TreeFile(entry.skill.path.clone()));
+                follow(app, Target::TreeFile(entry.path.clone()));
             }
         }
         Focus::List | Focus::Search | Focus::Prompt => app.focus = Focus::Preview,

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::commands;
 use super::message::Effect;
 use super::state::{App, PendingSkill};
-use crate::agent::claude::Found;
+use crate::agent::{Found, Profile};
 use crate::config::Sort;
+use crate::library::Library;
 use crate::tui::analysis::Analysis;
 use crate::tui::command::{Command, Tone};
 use crate::tui::context::Focus;
@@ -21,7 +22,7 @@ pub fn receive(app: &mut App, response: Response) {
     match response {
         Response::Scanned(Ok(scanned)) => scanned_library(app, scanned),
         Response::Scanned(Err(error)) => {
-            app.pending_skill = None;
+            (app.pending_skill, app.agent) = (None, app.analysis.library.scan.agent);
             app.fail(&error);
         }
         Response::Predicted(result) => predicted(app, result),
@@ -29,7 +30,7 @@ pub fn receive(app: &mut App, response: Response) {
         Response::Highlighted(file) => app.preview.content.body = Some(file),
         Response::FilesRead(files) => app.update_list(ListEvent::FilesRead(files)),
         Response::ReadForEditing(Ok(base)) => {
-            commands::run(app, Command::Edit { text: base.skill.text.clone(), base });
+            commands::run(app, Command::Edit { text: base.skill().text.clone(), base });
         }
         Response::ReadForEditing(Err(error)) => app.fail(&error),
         Response::DraftTested(effect) => {
@@ -88,7 +89,7 @@ pub fn receive(app: &mut App, response: Response) {
         }
         Response::Written(planned, step) => written(app, *planned, step),
         Response::NotWritten { write: Write::Save { base, text, .. }, error, on_disk } => {
-            let newer = on_disk.filter(|text| *text != base.skill.text);
+            let newer = on_disk.filter(|text| *text != base.skill().text);
             app.dialog = Some(editor::save_refused(&app.analysis.describe(&error), &text, newer));
         }
         Response::NotWritten { error, .. } => app.fail(&error),
@@ -119,7 +120,10 @@ fn scanned_library(app: &mut App, mut scanned: Analysis) {
     app.effects.push(Effect::Watch(scanned.library.clone()));
     // The user may have switched the model while the disk was being read.
     let assumed = app.analysis.library.assumptions.clone();
-    if scanned.library.assumptions != assumed {
+    if scanned.library.scan.agent != app.analysis.library.scan.agent {
+        app.follows_best = app.prompt.result.is_some() && app.list.cursor.selected == 0;
+        app.tell(Tone::Plain, agent_note(&scanned.library));
+    } else if scanned.library.assumptions != assumed {
         scanned = Analysis::new(scanned.library.assuming(|it| *it = assumed));
     }
     app.set_library(scanned);
@@ -128,9 +132,20 @@ fn scanned_library(app: &mut App, mut scanned: Analysis) {
     {
         app.update_list(ListEvent::Select(skill));
         if opens_editor {
-            app.request(Request::ReadForEditing(app.analysis.library.entries[skill].clone()));
+            app.request(Request::ReadForEditing(app.analysis.library.clone(), skill));
         }
     }
+}
+
+fn agent_note(library: &Library) -> String {
+    let Profile { name, version, .. } = library.profile();
+    let remarks = library
+        .scan
+        .notices
+        .iter()
+        .map(|it| format!("{}: {}", library.shorten(&it.path), it.message));
+    let remark = remarks.chain(library.listing.caveats.iter().cloned()).next();
+    format!("As {name} {version} sees it{}", remark.map_or(String::new(), |it| format!(": {it}")))
 }
 
 fn predicted(app: &mut App, result: Option<PromptResult>) {
@@ -162,7 +177,7 @@ fn saved(app: &mut App, base: &Arc<Found>, text: String, version: u64) {
     // What was typed while the file was being written is a new draft.
     app.editor.take_if(|editor| editor.version == version);
     match &mut app.editor {
-        Some(editor) => editor.base = Arc::new(base.with_text(text)),
+        Some(editor) => editor.base = Arc::new(app.analysis.library.draft_of(base, text)),
         None => app.dialog = editor::offer_rename(base, &text).or(app.dialog.take()),
     }
 }

@@ -8,11 +8,12 @@ use ratatui::layout::Rect;
 
 use super::message::Effect;
 use super::scheduler::Scheduler;
-use crate::agent::claude::Library;
+use crate::agent::Agent;
 use crate::analysis::lint;
 use crate::config::Config;
+use crate::library::{Library, SkillId};
 use crate::render::Theme;
-use crate::tui::analysis::{Analysis, SkillId};
+use crate::tui::analysis::Analysis;
 use crate::tui::command::{Command, Tone};
 use crate::tui::context::{AppContext, Focus};
 use crate::tui::cover::Cover;
@@ -41,6 +42,8 @@ pub struct App {
     pub analysis: Analysis,
     pub jobs: Scheduler,
     pub is_demo: bool,
+    /// The agent that the user has chosen. The library's is another until the scan has ended.
+    pub(super) agent: &'static dyn Agent,
     pub(super) focus: Focus,
     pub(super) theme: Arc<Theme>,
     pub(super) cover: Cover,
@@ -79,6 +82,7 @@ impl App {
             dialog: None,
             jobs: Scheduler::default(),
             is_demo: false,
+            agent: analysis.library.scan.agent,
             focus: Focus::List,
             theme: Arc::new(theme),
             screen: Rect::ZERO,
@@ -157,7 +161,7 @@ impl App {
     }
 
     pub(super) fn reload(&mut self) {
-        self.request(Request::Scan(self.analysis.clone()));
+        self.request(Request::Scan(self.analysis.clone(), self.agent));
     }
 
     pub(super) fn set_library(&mut self, next: Analysis) {

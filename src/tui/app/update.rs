@@ -62,7 +62,7 @@ pub fn update(app: &mut App, message: Message) -> Vec<Effect> {
 
 /// What the user has uncovered, so that it is covered again on leaving.
 fn uncovered_place(app: &App) -> Option<u64> {
-    let skill = app.context().entry().map(|entry| &entry.skill.path);
+    let skill = app.context().entry().map(|entry| &entry.path);
     (app.cover == Cover::Off)
         .then(|| fingerprint((app.list.view, skill, &app.preview.location.file)))
 }

@@ -57,11 +57,11 @@ pub fn draw_footer<'a>(
 /// How full the listing's budget is. While typing, a narrow footer keeps its room for the keys.
 fn budget(cx: AppContext, is_browsing: bool, columns: u16) -> Line<'static> {
     let (theme, library) = (cx.theme, cx.library());
-    if columns < if is_browsing { 60 } else { 130 } {
+    let has_room = columns >= if is_browsing { 60 } else { 130 };
+    let Some(budget) = library.listing.budget.as_ref().filter(|_| has_room) else {
         return " ".into();
-    }
-    let (used, budget, dropped) =
-        (library.listing.used(), library.listing.budget, library.dropped_count());
+    };
+    let (used, budget, dropped) = (budget.used, budget.limit, library.over_budget());
     let style = if dropped > 0 || used > budget { theme.warning } else { theme.good };
     let is_wide = columns >= 110;
     let mut line = Line::from(Span::styled(if is_wide { " listing " } else { " " }, theme.muted));

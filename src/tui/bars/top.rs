@@ -1,9 +1,10 @@
-//! The top bar: the views, and the model that the figures are for.
+//! The top bar: the views, and the agent and model that the figures are for.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
+use crate::agent::DEFAULT_AGENT;
 use crate::render::cut;
 use crate::tui::context::AppContext;
 use crate::tui::cover::Cover;
@@ -45,8 +46,13 @@ pub fn draw_top(cx: AppContext, frame: &mut Frame, area: Rect) {
         right.extend([Span::styled(flag, theme.warning.reversed()), " ".into()]);
         room = room.saturating_sub(flag.len() + 1);
     }
-    let id = &library.model.id;
-    let id = if id.len() < room { id } else { id.trim_start_matches("claude-") };
+    let (agent, model) = (library.profile(), &library.model);
+    if library.scan.agent != DEFAULT_AGENT || agent.name.len() + model.id.len() + 2 < room {
+        right.push_span(Span::styled(format!("{} ", agent.name), theme.accent));
+        room = room.saturating_sub(agent.name.len() + 1);
+    }
+    let id = if model.id.len() < room { &model.id } else { model.id.trim_start_matches("claude-") };
+    let id = &[if model.is_estimated { "≈" } else { "" }, id].concat();
     right.push_span(Span::styled(cut(id, room.saturating_sub(1)) + " ", theme.muted));
     frame.render_widget(right, area);
 }

@@ -4,11 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use ratatui::layout::Position;
 
-use crate::agent::claude::Found;
+use crate::agent::Found;
+use crate::agent::claude::{Frontmatter, Syntax};
 use crate::analysis::tester::results::{Effect, Watch};
+use crate::skill::Clash;
 use crate::skill::keys::{self, Holds};
+use crate::skill::splice;
 use crate::skill::written::Typed;
-use crate::skill::{Clash, Frontmatter, Reading, edit};
 use crate::tui::drafts::Draft;
 use crate::tui::widgets::Input;
 
@@ -54,10 +56,10 @@ impl Editor {
         let mut editor =
             Self { base, start, fields, selected: 0, yaml, version: 0, tests, clashes, effect };
         editor.fill_form(text);
-        let is_read = |text: String| match Frontmatter::read(&text).reading {
-            Reading::Lost(_) => false,
-            Reading::Absent => edit::fields(&text).is_empty(),
-            Reading::Valid | Reading::Lenient(_) => true,
+        let is_read = |text: String| match Frontmatter::read(&text).syntax {
+            Syntax::Lost(_) => false,
+            Syntax::Absent => splice::fields(&text).is_empty(),
+            Syntax::Valid | Syntax::Lenient(_) => true,
         };
         if !editor.draft().text().is_ok_and(is_read) {
             editor.fill_yaml(text);
@@ -81,13 +83,13 @@ impl Editor {
     }
 
     pub fn fill_form(&mut self, text: &str) {
-        self.fields = edit::fields(text).into_iter().map(FormField::new).collect();
+        self.fields = splice::fields(text).into_iter().map(FormField::new).collect();
         (self.start, self.yaml) = (text.into(), None);
         self.add_field("description");
     }
 
     pub fn fill_yaml(&mut self, text: &str) {
-        let mut input = Input::new(&edit::head(text));
+        let mut input = Input::new(&splice::head(text));
         // The caret starts on the last field, not on the closing fence.
         input.edit(|area| {
             area.move_cursor(ratatui_textarea::CursorMove::Up);
@@ -134,14 +136,14 @@ impl Editor {
     /// The text that the form or the YAML was filled from, if nothing has been typed since.
     pub fn untouched(&self) -> Option<&str> {
         let is_untouched = match self.draft() {
-            Draft::Form(start, fields) => fields == edit::fields(&start),
-            Draft::Yaml(start, head) => head == edit::head(&start),
+            Draft::Form(start, fields) => fields == splice::fields(&start),
+            Draft::Yaml(start, head) => head == splice::head(&start),
         };
         is_untouched.then_some(&self.start)
     }
 
     pub fn is_dirty(&self) -> bool {
-        self.untouched() != Some(&self.base.skill.text)
+        self.untouched() != Some(&self.base.skill().text)
     }
 
     pub fn input(&mut self) -> Option<&mut Input> {

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::pane::Editor;
-use crate::agent::claude::Found;
-use crate::skill::{Frontmatter, edit, keys};
+use crate::agent::Found;
+use crate::agent::claude::Frontmatter;
+use crate::skill::keys;
+use crate::skill::splice;
 use crate::tui::command::Command;
 use crate::tui::dialog::{Dialog, Typing};
 use crate::tui::keys::Action;
@@ -72,20 +74,23 @@ pub fn save_refused(cause: &str, draft: &str, newer: Option<String>) -> Dialog<C
         let label = "Apply my changes to the new file";
         dialog = dialog.choice('a', label, "to check, and save", Command::RebaseDraft(newer));
     }
-    let copy = Command::Copy { what: "draft", text: edit::head(draft) };
+    let copy = Command::Copy { what: "draft", text: splice::head(draft) };
     dialog.choice('y', "Copy the draft", "", copy)
 }
 
 /// Asks to rename the folder, if `saved` gives the skill a new name.
 pub fn offer_rename(base: &Arc<Found>, saved: &str) -> Option<Dialog<Command>> {
-    let (name, folder) = (Frontmatter::read(saved).text("name")?, base.skill.folder());
-    let is_new = base.skill.frontmatter.text("name").as_ref() != Some(&name);
+    let (name, folder) = (Frontmatter::read(saved).text("name")?, base.folder());
+    let is_new = base.reading.declared_name.as_ref() != Some(&name);
     if !is_new || !base.owns_folder() || folder.ends_with(&name) {
         return None;
     }
     let label = format!("Yes, to {name}");
     let dialog = Dialog::new("Rename the folder too?")
-        .saying(format!("Saved. Claude still calls the skill {}, after its folder.", base.name))
+        .saying(format!(
+            "Saved. Claude Code goes by the folder, which is still {}.",
+            base.folder_name()
+        ))
         .choice('y', label, "", Command::Write(Write::Rename { skill: base.clone(), name }));
     Some(dialog.dismiss('n', "No"))
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::cursor::Cursor;
 use super::rows::{ListRow, ORDERS, RowSource};
-use crate::agent::claude::Holder;
+use crate::agent::ListedSkill;
 use crate::analysis::cost::Tier3;
 use crate::config::Sort;
-use crate::tui::analysis::{Analysis, SkillId};
+use crate::library::SkillId;
+use crate::tui::analysis::Analysis;
 use crate::tui::preview::PreviewPane;
 use crate::tui::prompt::PromptResult;
 use crate::tui::views::View;
@@ -111,10 +112,10 @@ impl ListPane {
 
     fn row_of_selection(&self, cx: &ListContext) -> Option<usize> {
         let skill = self.selected?;
-        let file = cx.preview.file(cx.analysis.library.entries.get(skill));
+        let file = cx.preview.file(cx.analysis.library.get(skill));
         self.rows.iter().position(|row| match row {
             ListRow::File(node) => node.file.as_deref() == file,
-            row => row.holder() == Some(Holder::Entry(skill)),
+            row => row.skill() == Some(ListedSkill::Own(skill)),
         })
     }
 
@@ -145,7 +146,7 @@ impl ListPane {
         match self.row() {
             Some(ListRow::File(node)) => cx.preview.reset(node.file.clone()),
             row if self.view.lists_skills() => {
-                self.select(row.and_then(|it| it.holder()?.entry()), cx);
+                self.select(row.and_then(|it| it.skill()?.id()), cx);
             }
             _ => {}
         }

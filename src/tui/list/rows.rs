@@ -6,18 +6,19 @@ use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
 use super::tree::{TreeNode, tree_nodes};
-use crate::agent::claude::{Claim, Found, Holder, Switch};
+use crate::agent::{Claim, Entry, Found, ListedSkill, Status, Switch};
 use crate::analysis::cost::Tier3;
 use crate::analysis::lint::Severity;
 use crate::config::Sort;
-use crate::tui::analysis::{Analysis, SkillId};
+use crate::library::SkillId;
+use crate::tui::analysis::Analysis;
 use crate::tui::prompt::PromptResult;
 use crate::tui::views::View;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ListRow {
     /// With its score, if it competes for the prompt.
-    Skill(Holder, Option<f32>),
+    Skill(ListedSkill, Option<f32>),
     /// What it asks of the budget, were it switched on.
     Claim(Claim),
     /// A position in the overlaps.
@@ -29,9 +30,9 @@ pub enum ListRow {
 }
 
 impl ListRow {
-    pub fn holder(&self) -> Option<Holder> {
+    pub fn skill(&self) -> Option<ListedSkill> {
         match self {
-            Self::Skill(holder, _) | Self::Claim(Claim { holder, .. }) => Some(*holder),
+            Self::Skill(listed, _) | Self::Claim(Claim { skill: listed, .. }) => Some(*listed),
             _ => None,
         }
     }
@@ -70,7 +71,7 @@ pub struct RowSource<'a> {
 impl RowSource<'_> {
     fn sorted(&self, sort: Sort) -> Vec<SkillId> {
         let (entries, facts) = (&self.analysis.library.entries, &self.analysis.facts);
-        let mut order: Vec<_> = (0..entries.len()).collect();
+        let mut order: Vec<_> = self.analysis.library.ids().collect();
         match sort {
             Sort::Name => order.sort_by_cached_key(|&it| entries[it].name.to_lowercase()),
             Sort::Tier1 => order.sort_by_key(|&it| Reverse(facts[it].tokens.map(|it| it.0))),
@@ -94,13 +95,12 @@ impl RowSource<'_> {
 
     fn skill_rows(&self) -> Vec<ListRow> {
         let ranking = self.result.iter().flat_map(|result| &result.ranking);
-        let mut rows: Vec<_> =
-            ranking.map(|it| ListRow::Skill(it.holder, Some(it.score))).collect();
+        let mut rows: Vec<_> = ranking.map(|it| ListRow::Skill(it.skill, Some(it.score))).collect();
         if !self.result.is_some_and(|result| result.is_call && !rows.is_empty()) {
             let mut is_ranked = vec![false; self.analysis.library.entries.len()];
-            rows.iter().filter_map(|row| row.holder()?.entry()).for_each(|it| is_ranked[it] = true);
+            rows.iter().filter_map(|row| row.skill()?.id()).for_each(|it| is_ranked[it] = true);
             let others = self.sorted(self.sort).into_iter().filter(|&entry| !is_ranked[entry]);
-            rows.extend(others.map(|entry| ListRow::Skill(Holder::Entry(entry), None)));
+            rows.extend(others.map(|entry| ListRow::Skill(ListedSkill::Own(entry), None)));
         }
         rows
     }
@@ -110,7 +110,7 @@ impl RowSource<'_> {
         entries.retain(|&entry| self.analysis.library.entries[entry].status.is_loaded());
         let used = entries.partition_point(|&entry| self.analysis.uses_of(entry).is_some());
         let mut rows: Vec<_> =
-            entries.iter().map(|&it| ListRow::Skill(Holder::Entry(it), None)).collect();
+            entries.iter().map(|&it| ListRow::Skill(ListedSkill::Own(it), None)).collect();
         if self.analysis.history.as_ref().is_none_or(|it| it.transcripts.files == 0) {
             rows.clear();
         } else if used < rows.len() {
@@ -123,13 +123,22 @@ impl RowSource<'_> {
     /// A skill that is switched off keeps its row, so that it can be switched on again.
     fn claim_rows(&self) -> Vec<ListRow> {
         let library = &self.analysis.library;
-        let names = library.entries.iter().map(|entry| &entry.name);
-        let switched = names.filter(|name| library.switch(name) != Switch::On);
-        let on = switched.map(|name| (name.clone(), Switch::On));
-        let claims = library.assuming(|it| it.switches.extend(on)).listing.claims;
-        let first_dropped = library.listing.dropped().next().map(|claim| claim.holder);
+        let is_switched =
+            |it: &&Entry| matches!(it.status, Status::Off | Status::NameOnly | Status::UserOnly);
+        let on = library.entries.iter().filter(is_switched).map(|it| (it.name.clone(), Switch::On));
+        let claims = library
+            .assuming(|it| it.switches.extend(on))
+            .listing
+            .budget
+            .clone()
+            .unwrap_or_default()
+            .claims;
+        let first_dropped = claims
+            .iter()
+            .map(|claim| claim.skill)
+            .find(|&it| library.status_of(it).is_over_budget());
         let mut rows: Vec<_> = claims.into_iter().map(ListRow::Claim).collect();
-        if let Some(row) = rows.iter().position(|row| row.holder() == first_dropped) {
+        if let Some(row) = rows.iter().position(|row| row.skill() == first_dropped) {
             rows.insert(row, ListRow::Divider("descriptions start to drop"));
         }
         rows
@@ -144,17 +153,18 @@ impl RowSource<'_> {
         }
         let words = regex::RegexBuilder::new(&regex::escape(text)).case_insensitive(true).build();
         let matcher = matcher();
-        let fit = |holder: Holder| {
+        let fit = |listed: ListedSkill| {
             let is_mentioned = || {
-                let entry = &library.entries[holder.entry()?];
+                let entry = &library.entries[listed.id()?];
                 let is_label = [entry.scope.label(), entry.status.label()].contains(&text);
-                (is_label || words.as_ref().ok()?.is_match(&entry.summary)).then_some(i64::MIN)
+                (is_label || words.as_ref().ok()?.is_match(&entry.reading.description))
+                    .then_some(i64::MIN)
             };
-            let name = library.name_of(holder);
+            let name = library.name_of(listed);
             let by_name = matcher.fuzzy_match(name, text).map(|it| it * 100 - name.len() as i64);
             by_name.or_else(is_mentioned)
         };
-        let fitting = rows.into_iter().filter_map(|row| Some((fit(row.holder()?)?, row)));
+        let fitting = rows.into_iter().filter_map(|row| Some((fit(row.skill()?)?, row)));
         let mut fitting: Vec<_> = fitting.collect();
         if self.view == View::Skills && self.result.is_none() {
             fitting.sort_by_key(|(fit, _)| Reverse(*fit));

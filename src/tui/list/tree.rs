@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use crate::agent::claude::Found;
+use crate::agent::Found;
 use crate::analysis::cost::{FileCost, Tier3};
 use crate::base::text::thousands;
 use crate::skill::files::Kind;
@@ -30,7 +30,7 @@ fn figure(cost: &FileCost) -> String {
 }
 
 pub fn tree_nodes(skill: &Found, tier3: &Tier3) -> Vec<TreeNode> {
-    let path = &skill.skill.path;
+    let path = &skill.path;
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut nodes =
         vec![TreeNode { lines: "".into(), name, file: Some(path.clone()), figure: "".into() }];

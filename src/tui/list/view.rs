@@ -7,14 +7,15 @@ use ratatui::text::{Line, Span};
 
 use super::pane::ListPane;
 use super::rows::{ListRow, matcher, sort_name};
-use crate::agent::claude::{Claim, Holder, Scope};
+use crate::agent::{Claim, ListedSkill, Scope};
 use crate::analysis::cost::{ADVISED_TIER1, ADVISED_TIER2};
 use crate::analysis::history::DAYS;
 use crate::analysis::lint::Severity;
 use crate::base::text::{percent, thousands};
 use crate::config::Sort;
+use crate::library::SkillId;
 use crate::render::{cut, mark, width};
-use crate::tui::analysis::{SkillId, is_about_budget};
+use crate::tui::analysis::is_about_budget;
 use crate::tui::context::{AppContext, Focus};
 use crate::tui::layout::Areas;
 use crate::tui::prompt::PromptPane;
@@ -101,6 +102,7 @@ fn placeholder(list: &ListPane, cx: AppContext) -> &'static str {
         View::Files => "",
         View::Overlap if cx.analysis.overlaps.is_none() => " Comparing…",
         View::Overlap => " No skills compete",
+        View::Budget if cx.library().listing.budget.is_none() => " No budget",
         _ if !list.filter.text().is_empty() => " Nothing fits the filter",
         _ => " No skills; n creates one",
     }
@@ -118,11 +120,11 @@ impl RowRenderer<'_> {
     fn row(&self, row: &ListRow) -> Line<'static> {
         let theme = self.cx.theme;
         match row {
-            ListRow::Skill(holder, _) if self.cx.view == View::History => self.uses(*holder),
+            ListRow::Skill(listed, _) if self.cx.view == View::History => self.uses(*listed),
             ListRow::Overview => {
                 self.line("≡ ".into(), "All skills".into(), Span::default(), Vec::new())
             }
-            ListRow::Skill(holder, score) => self.skill(*holder, *score),
+            ListRow::Skill(listed, score) => self.skill(*listed, *score),
             ListRow::Claim(claim) => self.claim(claim),
             ListRow::Group(group) => self.group(*group),
             ListRow::File(node) => {
@@ -168,19 +170,17 @@ impl RowRenderer<'_> {
         if self.is_selected { line.style(theme.selection) } else { line }
     }
 
-    fn holder(&self, holder: Holder, word: bool, figures: Vec<Span<'static>>) -> Line<'static> {
+    fn named(&self, listed: ListedSkill, word: bool, figures: Vec<Span<'static>>) -> Line<'static> {
         let (theme, library) = (self.cx.theme, self.cx.library());
-        let entry = holder.entry().map(|entry| &library.entries[entry]);
+        let entry = listed.id().map(|entry| &library.entries[entry]);
         let (sign, status, style) = match entry {
             Some(entry) => status_sign(entry, theme),
-            None if library.listing.dropped().any(|it| it.holder == holder) => {
-                ("◐", "bundled", theme.muted)
-            }
+            None if library.status_of(listed).is_over_budget() => ("◐", "bundled", theme.muted),
             None => ("●", "bundled", theme.muted),
         };
         let is_seen = entry.is_some_and(|entry| entry.status.is_in_listing());
         let name =
-            Span::styled(library.name_of(holder), if is_seen { Style::new() } else { theme.muted });
+            Span::styled(library.name_of(listed), if is_seen { Style::new() } else { theme.muted });
         let status = Span::styled(
             if word && status != "listed" { status } else { "" },
             if sign == "✗" { style } else { theme.muted },
@@ -188,17 +188,17 @@ impl RowRenderer<'_> {
         self.line(Span::styled(format!("{sign} "), style), name, status, figures)
     }
 
-    fn skill(&self, holder: Holder, score: Option<f32>) -> Line<'static> {
+    fn skill(&self, listed: ListedSkill, score: Option<f32>) -> Line<'static> {
         let (cx, theme) = (self.cx, self.cx.theme);
         let (mut figures, is_roomy) = (Vec::new(), self.columns >= ROOMY);
         let fires =
-            self.prompt.result.as_ref().is_some_and(|result| result.fires.contains(&holder));
+            self.prompt.result.as_ref().is_some_and(|result| result.fires.contains(&listed));
         let is_call = self.prompt.result.as_ref().is_some_and(|result| result.is_call);
         if let Some(score) = score.filter(|_| fires || !is_call) {
             let style = if fires { theme.good } else { theme.accent };
             let columns = if is_roomy { 10 } else { 6 };
             let figure = if score < 0.005 { theme.muted } else { Style::new() };
-            let name = cx.library().name_of(holder);
+            let name = cx.library().name_of(listed);
             if let Some(tally) = self.prompt.live_tally().filter(|tally| tally.count(name) > 0) {
                 let real = format!(" live {}/{}", tally.count(name), tally.answers.len());
                 figures.push(Span::styled(real, theme.info.bold()));
@@ -209,7 +209,7 @@ impl RowRenderer<'_> {
                 figures.extend(gauge(score.into(), columns, style, theme));
             }
             figures.push(Span::styled(format!("{:>5}", percent(score)), figure));
-        } else if let (Some(entry), None) = (holder.entry(), &self.prompt.result) {
+        } else if let (Some(entry), None) = (listed.id(), &self.prompt.result) {
             figures.push(self.worst_problem(entry));
             let scope = &cx.library().entries[entry].scope;
             let (sign, word) = match scope {
@@ -217,6 +217,7 @@ impl RowRenderer<'_> {
                 Scope::Project => (".", scope.label()),
                 Scope::Plugin(_) => ("+", scope.label()),
                 Scope::Managed => ("§", scope.label()),
+                Scope::Custom => ("*", scope.label()),
                 Scope::Path => ("", ""),
             };
             let is_worded = is_roomy && !word.is_empty();
@@ -225,7 +226,7 @@ impl RowRenderer<'_> {
         }
         let shows_word = score.is_none() || is_roomy;
         if is_roomy || self.prompt.result.is_none() {
-            let tokens = holder.entry().and_then(|entry| cx.analysis.facts[entry].tokens);
+            let tokens = listed.id().and_then(|entry| cx.analysis.facts[entry].tokens);
             let tiers = [
                 (tokens.map(|it| it.0), 2 * ADVISED_TIER1),
                 (tokens.map(|it| it.1), ADVISED_TIER2),
@@ -235,7 +236,7 @@ impl RowRenderer<'_> {
                 Span::styled(format!("{:>5}", tokens.map(compact).unwrap_or_default()), style)
             }));
         }
-        self.holder(holder, shows_word, figures)
+        self.named(listed, shows_word, figures)
     }
 
     /// A dropped description has a sign of its own, and a hint needs none.
@@ -248,25 +249,24 @@ impl RowRenderer<'_> {
         Span::styled(format!(" {sign}"), style)
     }
 
-    fn uses(&self, holder: Holder) -> Line<'static> {
+    fn uses(&self, listed: ListedSkill) -> Line<'static> {
         let theme = self.cx.theme;
-        let figures =
-            holder.entry().and_then(|entry| self.cx.analysis.uses_of(entry)).map(|uses| {
-                let recent = uses
-                    .sparkline()
-                    .chars()
-                    .skip(DAYS - self.columns.saturating_sub(40).min(DAYS))
-                    .collect::<String>();
-                let counts = format!(" {:>5}{:>5}", compact(uses.by_model), compact(uses.by_user));
-                vec![Span::styled(recent, theme.accent), counts.into()]
-            });
-        self.holder(holder, figures.is_none(), figures.unwrap_or_default())
+        let figures = listed.id().and_then(|entry| self.cx.analysis.uses_of(entry)).map(|uses| {
+            let recent = uses
+                .sparkline()
+                .chars()
+                .skip(DAYS - self.columns.saturating_sub(40).min(DAYS))
+                .collect::<String>();
+            let counts = format!(" {:>5}{:>5}", compact(uses.by_model), compact(uses.by_user));
+            vec![Span::styled(recent, theme.accent), counts.into()]
+        });
+        self.named(listed, figures.is_none(), figures.unwrap_or_default())
     }
 
     fn claim(&self, claim: &Claim) -> Line<'static> {
         let usage = if claim.usage > 0.0 { format!("{:.1}", claim.usage) } else { "·".into() };
         let figures = format!(" {usage:>4} {:>6}", thousands(claim.width));
-        self.holder(claim.holder, true, vec![Span::styled(figures, self.cx.theme.muted)])
+        self.named(claim.skill, true, vec![Span::styled(figures, self.cx.theme.muted)])
     }
 
     fn group(&self, group: usize) -> Line<'static> {

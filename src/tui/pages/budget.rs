@@ -4,54 +4,41 @@ use ratatui::text::Span;
 
 use super::context::PreviewContext;
 use super::cost::library_cost;
-use crate::agent::claude::{Holder, Switch};
-use crate::analysis::cost::ListingCost;
-use crate::base::text::{counted, thousands};
-use crate::tui::analysis::SkillId;
+use crate::agent::claude::overrides;
+use crate::agent::{Budget, ListedSkill, Switch};
+use crate::analysis::budget::{self, BudgetReport};
+use crate::base::text::thousands;
+use crate::library::SkillId;
 use crate::tui::preview::PreviewBuilder;
 use crate::tui::widgets::{gauge, share};
 
-pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, holder: Option<Holder>) {
+pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, listed: Option<ListedSkill>) {
     let (library, theme) = (&cx.library, out.theme);
-    let (listing, dropped) = (&library.listing, library.dropped_count());
-    let (used, budget) = (listing.used(), listing.budget);
-    let style = if dropped > 0 || used > budget { theme.warning } else { theme.good };
-    out.heading(&format!("{} of {}", thousands(used), thousands(budget)), "columns");
-    out.paragraph(gauge(share(used, budget), out.width, style, theme));
-    let names = listing.fixed.saturating_sub(listing.bundled);
-    for (label, width, style) in [
-        ("bundled skills", listing.bundled, theme.tier3),
-        ("names", names, theme.tier2),
-        ("descriptions", used - listing.fixed, theme.tier1),
-        ("left out", listing.needed() - used, theme.warning),
-    ] {
-        out.meter(label, share(width, budget), style, thousands(width));
-    }
-    out.blank_line();
-    match dropped {
-        _ if library.assumptions.ignore_budget => {
-            out.bullet("!", theme.warning, "The budget is being ignored; b applies it again.")
+    let report = cx.analysis.budget.get_or_init(|| BudgetReport::of(library));
+    if let Some(&Budget { used, limit, unit, .. }) = library.listing.budget.as_ref() {
+        let style = if report.fits && used <= limit { theme.good } else { theme.warning };
+        out.heading(&format!("{} of {}", thousands(used), thousands(limit)), unit);
+        out.paragraph(gauge(share(used, limit), out.width, style, theme));
+        let styles = [theme.tier3, theme.tier2, theme.tier1, theme.warning];
+        for (&(label, size), style) in report.parts.iter().zip(styles) {
+            out.meter(label, share(size, limit), style, thousands(size));
         }
-        0 => out.bullet("✓", theme.good, "Every description fits."),
-        _ => out.bullet(
-            "!",
-            theme.warning,
-            format!("Claude sees only the name of {}.", counted(dropped, "skill")),
-        ),
+        out.blank_line();
     }
-    if let Some(entry) = holder.and_then(Holder::entry) {
+    match report.fits && !library.assumptions.ignore_budget {
+        true => out.bullet("✓", theme.good, &report.verdict),
+        false => out.bullet("!", theme.warning, &report.verdict),
+    }
+    library.listing.caveats.iter().for_each(|caveat| out.bullet("!", theme.warning, caveat));
+    if let Some(entry) = listed.and_then(ListedSkill::id) {
         switches(cx, out, entry);
     }
-    for (position, remedy) in
-        cx.analysis.remedies.get_or_init(|| library.remedies()).iter().enumerate()
-    {
+    for (position, remedy) in report.remedies.iter().enumerate() {
         if position == 0 {
             out.heading("What would fit", "if you");
         }
-        let outcome = match remedy.still_dropped {
-            0 => Span::styled("all\u{a0}fit", theme.good),
-            left => Span::styled(format!("{} still dropped", thousands(left)), theme.warning),
-        };
+        let style = if remedy.still_dropped == 0 { theme.good } else { theme.warning };
+        let outcome = Span::styled(remedy.outcome(), style);
         out.hanging(
             Span::styled("→ ", theme.accent),
             [format!("{}: ", remedy.change).into(), outcome],
@@ -66,28 +53,22 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, holder: Option<Holder
             );
         }
     }
-    library_cost(cx, out, cx.analysis.listing_cost.unwrap_or_else(|| ListingCost::of(library)));
+    library_cost(cx, out);
 }
 
 /// What each value of `skillOverrides` for this skill would do to the listing.
 fn switches(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId) {
     let (library, theme, name) = (&cx.library, out.theme, &cx.entry(entry).name);
+    let Ok(session) = library.claude(overrides::FEATURE) else { return };
     out.blank_line();
     cx.header(out, entry);
     if cx.entry(entry).plugin().is_some() {
         return out.muted("A plugin's skill can't be switched by itself; disable the plugin with /plugin in Claude Code.");
     }
     for switch in [Switch::On, Switch::NameOnly, Switch::UserOnly, Switch::Off] {
-        let assumed = library.assuming(|it| it.switches.extend([(name.clone(), switch)]));
-        let is_current = library.switch(name) == switch;
+        let is_current = session.switch(name) == switch;
         let (sign, style) = if is_current { ("▸ ", theme.text) } else { ("  ", theme.muted) };
-        let outcome = match assumed.dropped_count() {
-            0 => format!(
-                "{} free",
-                thousands(assumed.listing.budget.saturating_sub(assumed.listing.used()))
-            ),
-            dropped => format!("{} dropped", thousands(dropped)),
-        };
+        let outcome = budget::outcome_of_switch(library, entry, switch);
         out.styled(format!("{sign}{:<21}{outcome}", switch.label()), style);
     }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use ratatui::text::Span;
 
-use crate::agent::claude::{Entry, Library};
+use crate::agent::Entry;
+use crate::library::{Library, SkillId};
 use crate::render::Theme;
-use crate::tui::analysis::{Analysis, SkillId};
+use crate::tui::analysis::Analysis;
 use crate::tui::cover::Cover;
 use crate::tui::preview::{PreviewBuilder, RenderedFile};
 use crate::tui::widgets::status_sign;
@@ -19,7 +20,7 @@ pub struct PreviewContext {
     pub prompt: Option<String>,
     /// The file on the screen, which is reused if it has not changed.
     pub shown: Option<RenderedFile>,
-    /// The analysis's library, to which rendering adds the body of the page's skill.
+
     pub library: Arc<Library>,
 }
 

@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 
 use super::context::PreviewContext;
-use crate::agent::claude::Status;
-use crate::agent::claude::expand::Call;
+
 use crate::agent::claude::release::READ_TOKENS;
-use crate::analysis::cost::{self, ADVISED_TIER1, ADVISED_TIER2, Context, ListingCost, Tier3};
-use crate::base::text::{counted, thousands};
+use crate::analysis::cost::{self, ADVISED_TIER1, ADVISED_TIER2, ContextCost, CostReport, Tier3};
+use crate::base::text::thousands;
+use crate::library::SkillId;
 use crate::skill::files::Kind;
-use crate::tui::analysis::SkillId;
 use crate::tui::preview::{PreviewBuilder, Target};
 use crate::tui::widgets::{compact, share, size};
 
@@ -17,73 +16,58 @@ const HEAVIEST: usize = 6;
 
 pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId) {
     let (library, theme) = (&cx.library, out.theme);
-    let (first, second) = (cost::tier1(library, entry), cost::tier2(library, entry));
-    let third = cx.analysis.files(entry);
+    let report = CostReport::new(library, entry, cx.analysis.files(entry));
     cx.header(out, entry);
     out.heading("Tokens", format!("advised: {ADVISED_TIER1} and {}", thousands(ADVISED_TIER2)));
-    out.meter("1 every request", share(first, ADVISED_TIER1), theme.tier1, thousands(first));
-    if matches!(cx.entry(entry).status, Status::Dropped | Status::NameOnly) {
-        let full = cost::full_tier1(library, entry);
-        out.meter("  if described", share(full, ADVISED_TIER1), theme.muted, thousands(full));
+    for ((tier, style), number) in
+        report.tiers.iter().zip([theme.tier1, theme.tier2, theme.tier3]).zip(1..)
+    {
+        let part = tier
+            .advised
+            .map_or(share(tier.tokens, READ_TOKENS).min(1.0), |it| share(tier.tokens, it));
+        out.meter(&format!("{number} {}", tier.label), part, style, thousands(tier.tokens));
+        if let Some(full) = report.full_tier1.filter(|_| number == 1) {
+            out.meter("  if described", share(full, ADVISED_TIER1), theme.muted, thousands(full));
+        }
     }
-    out.meter("2 once triggered", share(second, ADVISED_TIER2), theme.tier2, thousands(second));
-    let on_demand = share(third.tokens(), READ_TOKENS).min(1.0);
-    out.meter("3 on demand", on_demand, theme.tier3, thousands(third.tokens()));
-    let [loaded, all] =
-        [0, third.tokens()].map(|it| cost::window_share(library, first + second + it));
-    let window = compact(library.model.window);
-    out.muted(format!(
-        "{loaded:.2}% of the {window} window once triggered, {all:.2}% with every document."
-    ));
-    let listing = cx.analysis.listing_cost.unwrap_or_else(|| ListingCost::of(library));
-    if let Some(prompt) = &cx.prompt {
-        context(cx, out, entry, prompt, listing, &third);
+    report
+        .window_summary(library)
+        .into_iter()
+        .chain(cost::estimate_note(&library.model))
+        .for_each(|it| out.muted(it));
+    if let Some(cost) = cx.prompt.as_ref().and_then(|it| cx.analysis.context_cost(it, &[entry])) {
+        context(out, &cost);
     }
     out.heading("Heaviest sections", "share of tier 2");
-    for section in cost::sections(library, entry).iter().take(HEAVIEST) {
-        let part = share(section.tokens, second).min(1.0);
+    for section in report.sections(library).iter().take(HEAVIEST) {
+        let part = share(section.tokens, report.tiers[1].tokens).min(1.0);
         out.meter(&section.title, part, theme.tier2, thousands(section.tokens));
     }
-    files(out, Tier3::clone(&third));
-    library_cost(cx, out, listing);
+    files(out, Tier3::clone(&report.files));
+    library_cost(cx, out);
 }
 
-fn context(
-    cx: &PreviewContext,
-    out: &mut PreviewBuilder,
-    entry: SkillId,
-    prompt: &str,
-    listing: ListingCost,
-    files: &Tier3,
-) {
-    let loaded = Some((entry, Call::parse(prompt).map_or("", |call| call.arguments)));
-    let Context { before, after } = Context::of(&cx.library, listing, prompt, loaded);
-    let reads: usize = files.likely_reads(prompt).iter().filter_map(|cost| cost.tokens).sum();
-    let (theme, most) = (out.theme, after + reads);
+fn context(out: &mut PreviewBuilder, cost: &ContextCost) {
+    let reads: usize = cost.likely_reads.iter().map(|(_, tokens)| tokens).sum();
+    let (theme, most) = (out.theme, cost.after + reads);
     out.heading("Context", "the listing and this prompt");
-    out.meter("before", share(before, most), theme.tier1, thousands(before));
-    out.meter("after it loads", share(after, most), theme.tier2, thousands(after));
+    out.meter("before", share(cost.before, most), theme.tier1, thousands(cost.before));
+    out.meter("after it loads", share(cost.after, most), theme.tier2, thousands(cost.after));
     if reads > 0 {
         out.meter("+ likely reads", 1.0, theme.tier3, thousands(most));
     }
 }
 
-pub fn library_cost(cx: &PreviewContext, out: &mut PreviewBuilder, listing: ListingCost) {
-    let (library, theme) = (&cx.library, out.theme);
+pub fn library_cost(cx: &PreviewContext, out: &mut PreviewBuilder) {
+    let (library, theme, listing) = (&cx.library, out.theme, cx.analysis.listing_cost());
     let bodies: usize = cx.analysis.facts.iter().filter_map(|facts| Some(facts.tokens?.1)).sum();
-    out.heading("The whole library", "share of the window");
-    let of_window = |tokens| share(tokens, library.model.window);
-    out.meter("your listing", of_window(listing.own), theme.tier1, thousands(listing.own));
-    out.meter(
-        "bundled, about",
-        of_window(listing.bundled),
-        theme.tier1,
-        thousands(listing.bundled),
-    );
-    out.meter("every body", of_window(bodies), theme.tier2, compact(bodies));
-    let (tokens, part) =
-        (counted(listing.total(), "token"), cost::window_share(library, listing.total()));
-    out.muted(format!("Every request pays {tokens}, {part:.1}% of the window."));
+    let window = library.model.window;
+    out.heading("The whole library", if window.is_some() { "share of the window" } else { "" });
+    let part = |tokens| share(tokens, window.unwrap_or(listing.total() + bodies));
+    out.meter("your listing", part(listing.own), theme.tier1, thousands(listing.own));
+    out.meter("bundled, about", part(listing.bundled), theme.tier1, thousands(listing.bundled));
+    out.meter("every body", part(bodies), theme.tier2, compact(bodies));
+    out.muted(listing.summary(library));
 }
 
 fn files(out: &mut PreviewBuilder, mut tier3: Tier3) {

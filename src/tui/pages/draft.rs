@@ -5,14 +5,15 @@ use std::sync::{Arc, OnceLock};
 use ratatui::text::Span;
 
 use super::context::PreviewContext;
-use crate::agent::claude::Found;
+use crate::agent::Found;
 use crate::analysis::cost::{self, ADVISED_TIER1};
 use crate::analysis::lint;
 use crate::analysis::tester::results::{Effect, Tally, Watch};
 use crate::base::text::thousands;
+use crate::library::SkillId;
 use crate::ops;
 use crate::skill::Clash;
-use crate::tui::analysis::{Analysis, SkillId, is_about_budget};
+use crate::tui::analysis::{Analysis, is_about_budget};
 use crate::tui::drafts::Draft;
 use crate::tui::editor::Editor;
 use crate::tui::preview::PreviewBuilder;
@@ -32,7 +33,7 @@ pub struct DraftSubject {
 impl DraftSubject {
     pub fn new(editor: &Editor, analysis: &Analysis) -> Self {
         Self {
-            entry: analysis.find(&editor.base.skill.path),
+            entry: analysis.find(&editor.base.path),
             base: editor.base.clone(),
             draft: editor.draft(),
             clashes: editor.clashes.clone(),
@@ -57,7 +58,7 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, subject: &DraftSubjec
             "The file has gone from the disk. The draft is still here.",
         );
     };
-    if cx.entry(entry).skill.text != subject.base.skill.text {
+    if cx.entry(entry).skill().text != subject.base.skill().text {
         out.bullet("!", theme.warning, "The file has changed on disk since you began.");
     }
     let library = match subject.draft.text() {
@@ -71,11 +72,11 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, subject: &DraftSubjec
     }
     let library = &*library;
     let [now, saved] = [library, &*cx.library].map(|it| cost::full_tier1(it, entry));
-    out.heading("Tier 1", format!("advised {ADVISED_TIER1}, saved {}", thousands(saved)));
+    out.heading("Tier 1", format!("advised {ADVISED_TIER1}, on disk {}", thousands(saved)));
     out.meter("tokens", share(now, ADVISED_TIER1), theme.tier1, thousands(now));
     let problems = lint::check_draft(library, entry, &cx.analysis.lint_options);
     let is_told = problems.iter().any(is_about_budget);
-    if let Some(reason) = library.reason(entry).filter(|_| !is_told) {
+    if let Some(reason) = library.entries[entry].reason.clone().filter(|_| !is_told) {
         out.bullet("!", theme.warning, reason.cause);
     }
     for problem in &problems {
@@ -111,7 +112,7 @@ fn effect(cx: &PreviewContext, out: &mut PreviewBuilder, effect: &Effect, entry:
             out.paragraph([Span::styled(format!("{verb} {}", results.len()), style.bold())]);
         }
         for result in results {
-            let rival = cx.library.entries.get(result.entry).filter(|_| result.entry != entry);
+            let rival = cx.library.get(result.entry).filter(|_| result.entry != entry);
             test_result(out, result, &rival.map_or_else(String::new, |it| format!("{} ", it.name)));
         }
     }

@@ -3,9 +3,9 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::context::PreviewContext;
+use crate::library::SkillId;
 use crate::render::{Format, Link};
 use crate::skill::files::{Contents, File};
-use crate::tui::analysis::SkillId;
 use crate::tui::cover::Cover;
 use crate::tui::preview::{Hotspot, Location, PreviewBuilder, Target};
 use crate::tui::widgets::size;
@@ -21,7 +21,7 @@ pub fn page(
     location: &Location,
 ) {
     let bytes = path.metadata().map_or(0, |metadata| metadata.len());
-    let file = File::new(cx.entry(entry).skill.folder(), path, bytes);
+    let file = File::new(cx.entry(entry).folder(), path, bytes);
     if file.is_secret && cx.cover == Cover::On {
         out.bullet(
             "!",
@@ -65,7 +65,7 @@ pub fn body(
     let hotspot = |link: &Link| {
         let places = link.places.iter().map(|(row, bytes)| (above + row, bytes.clone()));
         Some(Hotspot {
-            target: target(link, path, cx.entry(entry).skill.folder())?,
+            target: target(link, path, cx.entry(entry).folder())?,
             ranges: places.collect(),
         })
     };

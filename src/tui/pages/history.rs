@@ -6,7 +6,7 @@ use super::context::PreviewContext;
 use crate::agent::claude::transcripts::By;
 use crate::analysis::history::{DAYS, History, ago};
 use crate::base::text::{counted, thousands};
-use crate::tui::analysis::SkillId;
+use crate::library::SkillId;
 use crate::tui::preview::{PreviewBuilder, Target};
 use crate::tui::widgets::share;
 
@@ -14,7 +14,11 @@ const MOST_PROMPTS: usize = 100;
 const MOST_SKILLS: usize = 6;
 
 pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, entry: Option<SkillId>) {
-    let environment = &cx.library.scan.environment;
+    let session = match cx.library.claude(History::FEATURE) {
+        Ok(session) => session,
+        Err(error) => return out.bullet("!", out.theme.warning, error.to_string()),
+    };
+    let environment = &session.setup.environment;
     match (&cx.analysis.history, entry) {
         (None, _) => out.muted("Reading Claude Code's transcripts…"),
         (Some(history), _) if history.transcripts.files == 0 => {

@@ -8,7 +8,7 @@ mod file;
 mod history;
 mod overlap;
 mod problems;
-mod seen;
+mod sent;
 mod skill;
 mod subject;
 mod tree;

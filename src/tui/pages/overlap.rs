@@ -3,13 +3,13 @@
 use ratatui::text::{Line, Span};
 
 use super::context::PreviewContext;
-use crate::agent::claude::Holder;
+use crate::agent::ListedSkill;
 use crate::analysis::tester::Overlap;
-use crate::base::secrets;
+
 use crate::base::text::percent;
 use crate::rank::STRONG_OVERLAP;
 use crate::render::mark;
-use crate::tui::cover::Cover;
+
 use crate::tui::preview::{PreviewBuilder, Target};
 use crate::tui::widgets::left;
 
@@ -23,7 +23,7 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, group: Option<usize>)
         &format!("{} skills", group.members.len()),
         format!("overlap up to {}", percent(group.strength)),
     );
-    out.hanging(Span::styled("share ", theme.muted), [shared_words(cx, group).join(", ").into()]);
+    out.hanging(Span::styled("share ", theme.muted), [group.shared.join(", ").into()]);
     out.blank_line();
     let count = group.members.len();
     let cell = if out.width >= 24 + 6 * count { 6 } else { 3 };
@@ -31,34 +31,34 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, group: Option<usize>)
     let names = out.width.saturating_sub(cell * count + 3).min(longest.unwrap_or(0));
     let numbers: String = (1..=count).map(|number| format!("{number:^cell$}")).collect();
     out.preview.head.push(Line::styled(" ".repeat(names + 3) + &numbers, theme.muted));
-    for (row, (&holder, overlaps)) in group.members.iter().zip(&group.matrix).enumerate() {
+    for (row, &listed) in group.members.iter().enumerate() {
         let mut line = Line::from(Span::styled(format!("{} ", row + 1), theme.muted));
-        line.push_span(left(library.name_of(holder), names) + " ");
-        for (column, &overlap) in overlaps.iter().enumerate() {
-            let shade = ["░", "▒", "▓", "█"][((overlap * 4.0) as usize).min(3)];
+        line.push_span(left(library.name_of(listed), names) + " ");
+        for heat in group.heat_row(row) {
+            let Some((overlap, shade)) = heat else {
+                line.push_span(Span::styled(format!("{:^cell$}", "·"), theme.border));
+                continue;
+            };
             let style = if overlap >= STRONG_OVERLAP { theme.warning } else { theme.accent };
-            line.push_span(match (row == column, cell) {
-                (true, _) => Span::styled(format!("{:^cell$}", "·"), theme.border),
-                (_, 3) => Span::styled(shade.repeat(2) + " ", style),
-                _ => Span::styled(format!("{shade}{shade}{:<4.0}", overlap * 100.0), style),
-            });
+            let figure = if cell > 3 { format!("{:<4.0}", overlap * 100.0) } else { " ".into() };
+            line.push_span(Span::styled(format!("{shade}{shade}{figure}"), style));
         }
         out.preview.head.push(line);
     }
-    out.muted("░ <25%  ▒ <50%  ▓ <75%  █ more");
-    for (&holder, number) in group.members.iter().zip(1..) {
+    out.muted(Overlap::LEGEND);
+    for (&listed, number) in group.members.iter().zip(1..) {
         out.blank_line();
         let name = |out: &mut PreviewBuilder| {
-            out.styled(format!("{number} {}", library.name_of(holder)), theme.title)
+            out.styled(format!("{number} {}", library.name_of(listed)), theme.title)
         };
-        let text = match holder {
-            Holder::Entry(entry) => {
-                out.hotspot(Target::Skill(cx.entry(entry).skill.path.clone()), name);
-                library.description(entry).into_owned()
+        let text = match listed {
+            ListedSkill::Own(entry) => {
+                out.hotspot(Target::Skill(cx.entry(entry).path.clone()), name);
+                cx.entry(entry).description.clone()
             }
-            Holder::Bundled(bundled) => {
+            ListedSkill::Bundled(bundled) => {
                 name(out);
-                library.scan.bundled[bundled].text.clone().unwrap_or_default()
+                library.bundled[bundled].text.clone().unwrap_or_default()
             }
         };
         let text = out.excerpt(&text, 6 * out.width);
@@ -72,20 +72,4 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, group: Option<usize>)
             mark(&Line::raw(&text), &shared.collect::<Vec<_>>(), theme.matched),
         );
     }
-}
-
-/// The words that the group shares, but for the pieces of a secret.
-fn shared_words<'a>(cx: &PreviewContext, group: &'a Overlap) -> Vec<&'a str> {
-    let mut hidden = String::new();
-    for skill in group.members.iter().filter_map(|it| it.entry()).filter(|_| cx.cover == Cover::On)
-    {
-        let text = cx.library.description(skill);
-        hidden.extend(secrets::find(&text).into_iter().map(|it| text[it.range].to_lowercase()));
-    }
-    group
-        .shared
-        .iter()
-        .map(String::as_str)
-        .filter(|word| !hidden.contains(&word.to_lowercase()))
-        .collect()
 }

@@ -3,9 +3,10 @@
 use ratatui::text::{Line, Span};
 
 use super::context::PreviewContext;
+use crate::library::SkillId;
 use crate::ops;
 use crate::render::mark;
-use crate::tui::analysis::{Problem, SkillId};
+use crate::tui::analysis::Problem;
 use crate::tui::preview::{PreviewBuilder, Target};
 use crate::tui::widgets::severity_sign;
 
@@ -26,9 +27,9 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId) {
 fn problem(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId, problem: &Problem) {
     let theme = out.theme;
     let (sign, style) = severity_sign(problem.severity(), theme);
-    let file = match problem.path.strip_prefix(cx.entry(entry).skill.folder()) {
+    let file = match problem.path.strip_prefix(cx.entry(entry).folder()) {
         Ok(relative) => relative.to_string_lossy().into_owned(),
-        Err(_) => cx.library.scan.environment.shorten(&problem.path),
+        Err(_) => cx.library.shorten(&problem.path),
     };
     out.blank_line();
     out.hotspot(Target::Problem(Box::new(problem.clone())), |out| {
@@ -45,7 +46,7 @@ fn problem(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId, proble
         let line = mark(&line, std::slice::from_ref(&excerpt.marked), style.underlined().not_dim());
         out.hanging(Span::styled("  │ ", theme.border), line);
     }
-    out.advice(&problem.mend);
+    out.advice(&problem.remedy);
     let Some(title) = &problem.fix_title else { return };
     match ops::off_limits(&cx.library, cx.entry(entry)) {
         Some(cause) => out.muted(format!("  No fix is made here: {cause}")),

@@ -1,20 +1,20 @@
-//! The first tab: how the skill stands, what Claude reads of it, and its body.
+//! The first tab: how the skill stands, what the model reads of it, and its body.
 
 use ratatui::text::Span;
 
 use super::context::PreviewContext;
 use super::file::body;
-use crate::agent::claude::Holder;
+use crate::agent::ListedSkill;
 use crate::render::Format;
-use crate::skill::Reading;
-use crate::tui::analysis::SkillId;
+
+use crate::library::SkillId;
 use crate::tui::preview::{Location, PreviewBuilder};
 use crate::tui::prompt::explain::description;
 use crate::tui::widgets::status_sign;
 
 pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, at: SkillId, location: &Location) {
     let (entry, theme) = (cx.entry(at), out.theme);
-    let skill = &entry.skill;
+    let skill = entry.skill();
     if location.is_raw {
         return body(cx, out, at, &skill.path, &skill.text, Format::raw(&skill.path));
     }
@@ -24,16 +24,17 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, at: SkillId, location
             out,
             &cx.analysis,
             cx.prompt.as_deref(),
-            Holder::Entry(at),
-            &cx.library.description(at),
+            ListedSkill::Own(at),
+            &entry.description,
         );
     }
     let (sign, _, style) = status_sign(entry, theme);
-    for reason in entry.misreading().into_iter().chain(cx.library.reason(at)) {
+    let misreading = cx.library.misreading(at).filter(|_| entry.status.is_loaded());
+    for reason in misreading.iter().chain(&entry.reason).chain(&entry.race) {
         out.blank_line();
         out.hanging(Span::styled(format!("{sign} "), style), [Span::styled(&reason.cause, style)]);
         if sign == "✗" {
-            out.advice(&reason.mend);
+            out.advice(&reason.remedy);
         }
     }
     for (position, capability) in cx.analysis.capabilities(at).iter().enumerate() {
@@ -45,20 +46,20 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, at: SkillId, location
         out.bullet(sign, style, &capability.text);
     }
     out.rule();
-    let is_lost = matches!(skill.frontmatter.reading, Reading::Lost(_));
+    let is_lost = misreading.is_some() || entry.reading.rejection.is_some();
     let text = if is_lost { &skill.text } else { skill.body() };
     out.preview.lines_above = skill.text[..skill.text.len() - text.len()].matches('\n').count();
     body(cx, out, at, &skill.path, text, Format::Markdown);
 }
 
 pub fn bundled(cx: &PreviewContext, out: &mut PreviewBuilder, position: usize) {
-    let Some(bundled) = cx.library.scan.bundled.get(position) else { return };
-    out.heading(&bundled.name, "bundled with Claude Code");
+    let Some(bundled) = cx.library.bundled.get(position) else { return };
+    out.heading(&bundled.name, format!("bundled with {}", cx.library.profile().name));
     description(
         out,
         &cx.analysis,
         cx.prompt.as_deref(),
-        Holder::Bundled(position),
+        ListedSkill::Bundled(position),
         bundled.text.as_deref().unwrap_or(""),
     );
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::context::PreviewContext;
 use super::draft::DraftSubject;
-use super::{budget, cost, draft, file, history, overlap, problems, seen, skill, tree};
-use crate::agent::claude::{Found, Holder};
-use crate::tui::analysis::{Analysis, SkillId};
+use super::{budget, cost, draft, file, history, overlap, problems, sent, skill, tree};
+use crate::agent::{Found, ListedSkill};
+use crate::library::SkillId;
+use crate::tui::analysis::Analysis;
 use crate::tui::list::{ListPane, ListRow};
 use crate::tui::preview::{Location, Preview, PreviewBuilder, Tab, fingerprint};
 use crate::tui::prompt::explain;
@@ -16,7 +17,7 @@ pub enum Subject {
     Nothing,
     Skill(SkillId, Arc<Found>, Location),
     Bundled(usize),
-    Budget(Option<Holder>),
+    Budget(Option<ListedSkill>),
     Group(Option<usize>),
     /// Of one entry, or of all.
     History(Option<SkillId>),
@@ -26,11 +27,13 @@ pub enum Subject {
 impl Subject {
     pub fn of_list(list: &ListPane, location: &Location, analysis: &Analysis) -> Self {
         match (list.view, list.row(), list.selected) {
-            (View::Budget, row, _) => Self::Budget(row.and_then(ListRow::holder)),
+            (View::Budget, row, _) => Self::Budget(row.and_then(ListRow::skill)),
             (View::Overlap, Some(ListRow::Group(group)), _) => Self::Group(Some(*group)),
             (View::Overlap, ..) => Self::Group(None),
             (View::History, _, skill) => Self::History(skill),
-            (_, Some(ListRow::Skill(Holder::Bundled(bundled), _)), _) => Self::Bundled(*bundled),
+            (_, Some(ListRow::Skill(ListedSkill::Bundled(bundled), _)), _) => {
+                Self::Bundled(*bundled)
+            }
             (_, _, Some(skill)) => {
                 Self::Skill(skill, analysis.library.entries[skill].found.clone(), location.clone())
             }
@@ -42,31 +45,24 @@ impl Subject {
     pub fn identity(&self) -> u64 {
         let own = match self {
             Self::Nothing | Self::Draft(_) => 0,
-            Self::Skill(_, found, location) => {
-                fingerprint((&found.skill.path, &found.name, location))
-            }
+            Self::Skill(_, found, location) => fingerprint((&found.path, &found.name, location)),
             Self::Bundled(position) => fingerprint(position),
             Self::Group(group) => fingerprint(group),
-            Self::Budget(holder) => fingerprint(holder),
+            Self::Budget(listed) => fingerprint(listed),
             Self::History(entry) => fingerprint(entry),
         };
         fingerprint((std::mem::discriminant(self), own))
     }
 }
 
-pub fn render(subject: &Subject, mut cx: PreviewContext) -> Preview {
-    if let Subject::Skill(entry, ..) | Subject::Draft(DraftSubject { entry: Some(entry), .. }) =
-        subject
-    {
-        cx.library = Arc::new(cx.library.with_body(*entry));
-    }
+pub fn render(subject: &Subject, cx: PreviewContext) -> Preview {
     let (cx, mut builder) = (&cx, PreviewBuilder::new(&cx.theme, cx.cover, cx.width));
     let out = &mut builder;
     match subject {
         Subject::Nothing => nothing(cx, out),
         Subject::Skill(entry, _, location) => tab(cx, out, *entry, location),
         Subject::Bundled(bundled) => skill::bundled(cx, out, *bundled),
-        Subject::Budget(holder) => budget::page(cx, out, *holder),
+        Subject::Budget(listed) => budget::page(cx, out, *listed),
         Subject::Group(group) => overlap::page(cx, out, *group),
         Subject::History(entry) => history::page(cx, out, *entry),
         Subject::Draft(subject) => draft::page(cx, out, subject),
@@ -76,13 +72,13 @@ pub fn render(subject: &Subject, mut cx: PreviewContext) -> Preview {
 
 fn tab(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId, location: &Location) {
     match (&location.file, location.tab) {
-        (Some(path), _) if *path != cx.entry(entry).skill.path => {
+        (Some(path), _) if *path != cx.entry(entry).path => {
             file::page(cx, out, entry, path, location)
         }
         (Some(_), _) | (None, Tab::Skill) => skill::page(cx, out, entry, location),
         (None, Tab::Files) => tree::page(cx, out, entry),
         (None, Tab::Cost) => cost::page(cx, out, entry),
-        (None, Tab::Seen) => seen::page(cx, out, entry),
+        (None, Tab::Sent) => sent::page(cx, out, entry),
         (None, Tab::Why) => {
             cx.header(out, entry);
             explain::why(out, &cx.analysis, entry, cx.prompt.as_deref());

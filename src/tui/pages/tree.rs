@@ -4,8 +4,8 @@ use ratatui::text::Span;
 
 use super::context::PreviewContext;
 use crate::base::text::counted;
+use crate::library::SkillId;
 use crate::render::width;
-use crate::tui::analysis::SkillId;
 use crate::tui::list::{TreeNode, tree_nodes};
 use crate::tui::preview::{PreviewBuilder, Target};
 use crate::tui::widgets::left;
@@ -13,7 +13,7 @@ use crate::tui::widgets::left;
 pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, at: SkillId) {
     let (entry, tier3, theme) = (cx.entry(at), cx.analysis.files(at), out.theme);
     cx.header(out, at);
-    out.muted(cx.library.scan.environment.shorten(entry.skill.folder()));
+    out.muted(cx.library.shorten(entry.folder()));
     out.blank_line();
     for TreeNode { lines, name, file, figure } in tree_nodes(entry, &tier3) {
         let name = left(&name, out.width.min(64).saturating_sub(width(&lines) + figure.len() + 1));

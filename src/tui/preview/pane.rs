@@ -6,7 +6,7 @@ use ratatui::layout::{Position, Rect};
 
 use super::content::{Hotspot, Preview, TextRanges};
 use super::search;
-use crate::agent::claude::Entry;
+use crate::agent::Entry;
 use crate::render::width;
 use crate::tui::widgets::Input;
 
@@ -16,16 +16,16 @@ pub enum Tab {
     Skill,
     Files,
     Cost,
-    Seen,
+    Sent,
     Why,
     Problems,
 }
 
 pub const TABS: [(Tab, &str); 6] = [
-    (Tab::Skill, "SKILL.md"),
+    (Tab::Skill, "Skill"),
     (Tab::Files, "Files"),
     (Tab::Cost, "Cost"),
-    (Tab::Seen, "Seen"),
+    (Tab::Sent, "As sent"),
     (Tab::Why, "Why"),
     (Tab::Problems, "Problems"),
 ];
@@ -90,7 +90,7 @@ impl PreviewPane {
 
     /// The file that is shown of `entry`.
     pub fn file<'a>(&'a self, entry: Option<&'a Entry>) -> Option<&'a Path> {
-        self.location.file.as_deref().or(entry.map(|entry| &*entry.skill.path))
+        self.location.file.as_deref().or(entry.map(|entry| &*entry.path))
     }
 
     pub fn toggle_raw(&mut self) {

@@ -41,7 +41,7 @@ pub fn tab_labels(preview: &PreviewPane, cx: AppContext, area: Rect) -> Vec<Labe
 }
 
 fn heading(preview: &PreviewPane, cx: AppContext) -> String {
-    let folder = cx.entry().map(|entry| entry.skill.folder());
+    let folder = cx.entry().map(|entry| entry.folder());
     match (cx.view.spec().preview_title, &preview.location.file) {
         _ if cx.is_editing => "What the draft does".into(),
         ("", Some(file)) => match folder.and_then(|folder| file.strip_prefix(folder).ok()) {

@@ -4,29 +4,29 @@ use std::sync::Arc;
 
 use ratatui::text::{Line, Span};
 
-use crate::agent::claude::{Holder, Library};
+use crate::agent::ListedSkill;
 use crate::analysis::tester::results::{Tally, Test, TestResult};
 use crate::analysis::tester::why::State;
 use crate::analysis::tester::{Evidence, Outcome, Prompt, suite};
 use crate::base::text::percent;
+use crate::library::{Library, SkillId};
 use crate::rank::{self, Candidate, Explanation};
 use crate::render::mark;
-use crate::tui::analysis::{Analysis, SkillId};
-use crate::tui::cover::Cover;
+use crate::tui::analysis::Analysis;
+
 use crate::tui::preview::{PreviewBuilder, Target};
 
-/// What Claude would read of `holder`, with the words that matched the prompt marked.
+/// What the model would read of `listed`, with the words that matched the prompt marked.
 pub fn description(
     out: &mut PreviewBuilder,
     analysis: &Analysis,
     prompt: Option<&str>,
-    holder: Holder,
+    listed: ListedSkill,
     text: &str,
 ) {
-    let prompt = prompt.filter(|prompt| !prompt.starts_with('/'));
-    let explained = prompt.and_then(|prompt| analysis.tester.explain(prompt, holder));
+    let explained = prompt.and_then(|prompt| analysis.tester.explain(prompt, listed));
     let mut line = Line::from(Span::raw(text));
-    if let Some((_, why)) = explained.filter(|(candidate, _)| candidate.text == text) {
+    if let Some((_, why)) = explained.filter(|(candidate, _)| candidate.text.len() == text.len()) {
         let against = out.theme.error.crossed_out();
         for (words, style) in [(why.matches, out.theme.matched), (why.against, against)] {
             let in_text = words.into_iter().filter(|met| met.place == rank::Place::Text);
@@ -56,33 +56,36 @@ pub fn draft_score(
     };
     let listed = drafted.test(prompt);
     row("as listed", &listed, saved.test(prompt));
-    if drafted.library.dropped_count() > 0 {
+    if drafted.library.over_budget() > 0 {
         row("in full", &drafted.test_in_full(prompt), saved.test_in_full(prompt));
     }
     let (sign, style) =
         if listed.is_fired(entry) { ("✓", theme.good) } else { ("○", theme.warning) };
     out.bullet(sign, style, listed.headline(&drafted.library));
-    evidence(out, drafted.explain_in_full(&prompt.text, Holder::Entry(entry)), &prompt.text);
+    evidence(out, drafted.explain_in_full(&prompt.text, ListedSkill::Own(entry)), &prompt.text);
 }
 
 /// The Why tab: the chain from disk to firing, the reasons for the score, and the trigger tests.
 pub fn why(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId, prompt: Option<&str>) {
     let (tester, theme) = (&analysis.tester, out.theme);
     out.blank_line();
-    for link in tester.why(entry, prompt.map(Prompt::new).as_ref()) {
-        let (sign, style, name) = match link.state {
-            State::Holds => ("✓ ", theme.good, theme.text),
-            State::Broken => ("✗ ", theme.error, theme.error.bold()),
-            State::NotReached => ("· ", theme.muted, theme.muted),
+    let report = tester.why(entry, prompt.map(Prompt::new).as_ref());
+    for link in &report.chain {
+        let (style, name, detail) = match link.state {
+            State::Holds => (theme.good, theme.text, theme.muted),
+            State::Broken => (theme.error, theme.error.bold(), theme.text),
+            State::NotReached => (theme.muted, theme.muted, theme.muted),
         };
-        let detail = if link.state == State::Broken { theme.text } else { theme.muted };
-        let words =
-            [Span::styled(link.link, name), Span::styled(format!("  {}", link.detail), detail)];
-        out.hanging(Span::styled(sign, style), words);
-        link.mend.iter().for_each(|mend| out.advice(mend));
+        let words = [
+            Span::styled(link.stage.label(), name),
+            Span::styled(format!("  {}", link.detail), detail),
+        ];
+        out.hanging(Span::styled(format!("{} ", link.state.sign()), style), words);
+        link.remedy.iter().for_each(|remedy| out.advice(remedy));
     }
-    if let Some(prompt) = prompt.filter(|prompt| !prompt.starts_with('/')) {
-        evidence(out, tester.explain(prompt, Holder::Entry(entry)), prompt);
+    report.caveats.iter().for_each(|caveat| out.bullet("!", theme.warning, caveat));
+    if let Some(prompt) = prompt {
+        evidence(out, tester.explain(prompt, ListedSkill::Own(entry)), prompt);
     }
     trigger_tests(out, analysis, entry);
 }
@@ -108,30 +111,16 @@ fn trigger_tests(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId) 
     }
 }
 
-/// The words are cut from covered texts, since a piece of a secret can't be recognised.
-pub(super) fn covered_evidence(
-    cover: Cover,
-    prompt: &str,
-    mut candidate: Candidate,
-    why: &Explanation,
-) -> Evidence {
-    candidate.text = cover.apply(&candidate.text).into_owned();
-    Evidence::of(&cover.apply(prompt), &candidate, why)
-}
-
 /// Which words of the prompt matched the skill, counted against it, and are missing from it.
 fn evidence(out: &mut PreviewBuilder, explained: Option<(Candidate, Explanation)>, prompt: &str) {
     let Some((candidate, why)) = explained else { return };
-    let (Evidence { matched, against, missing }, theme) =
-        (covered_evidence(out.cover, prompt, candidate, &why), out.theme);
-    let lists = [
-        ("met     ", matched, theme.good),
-        ("against ", against, theme.error),
-        ("lacks   ", missing, theme.warning),
-    ];
+    let (lists, theme) = (Evidence::of(prompt, &candidate, &why).lists(12), out.theme);
     out.blank_line();
-    for (label, words, style) in lists.into_iter().filter(|(_, words, _)| !words.is_empty()) {
-        out.hanging(Span::styled(label, style), [words[..words.len().min(12)].join(", ").into()]);
+    for ((label, phrases), style) in lists.into_iter().zip([theme.good, theme.error, theme.warning])
+    {
+        if !phrases.is_empty() {
+            out.hanging(Span::styled(format!("{label} "), style), [phrases.into()]);
+        }
     }
 }
 

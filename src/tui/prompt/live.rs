@@ -1,9 +1,9 @@
 //! A live run asks the real model about the prompt, and only after a confirmation.
 
-use crate::agent::claude::Library;
-use crate::agent::claude::live::{Batch, Options, Progress, Tally};
+use crate::agent::claude::live::{Batch, FEATURE, Options, Progress, Tally};
 use crate::base::secrets;
 use crate::base::text::counted;
+use crate::library::Library;
 use crate::render::cut;
 use crate::tui::command::{Command, Tone};
 use crate::tui::dialog::Dialog;
@@ -15,7 +15,11 @@ pub enum LiveRun {
 
 pub fn confirm_live_run(library: &Library, prompt: &str) -> Command {
     let prompt = prompt.to_owned();
-    let batch = Box::new(Batch::new(library, [&prompt], Options::default()));
+    let session = match library.claude(FEATURE) {
+        Ok(session) => session,
+        Err(error) => return Command::Fail(error),
+    };
+    let batch = Box::new(Batch::new(&session, [&prompt], Options::default()));
     if batch.requests() == 0 {
         let note = "A /name is never sent: what it loads is certain";
         return Command::Tell(Tone::Plain, note.into());

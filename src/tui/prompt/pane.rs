@@ -32,9 +32,9 @@ impl PromptPane {
         self.result.as_ref().is_some_and(|new| Some(&new.prompt) != old.as_ref())
     }
 
-    /// Whether the text is a `/name` with no arguments yet.
-    pub fn is_completable(&self) -> bool {
-        self.text().strip_prefix('/').is_some_and(|name| !name.contains(char::is_whitespace))
+    /// Whether the text is a call with no arguments yet.
+    pub fn is_completable(&self, sigil: char) -> bool {
+        self.text().strip_prefix(sigil).is_some_and(|name| !name.contains(char::is_whitespace))
     }
 
     pub fn start_live_run(&mut self, prompt: String, total: usize) {

@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 
 use super::live::LiveRun;
 use super::pane::PromptPane;
+use crate::agent::Profile;
 use crate::base::text::one_line;
 use crate::render::Theme;
 use crate::tui::context::{AppContext, Focus};
@@ -52,8 +53,10 @@ pub fn draw(prompt: &PromptPane, cx: AppContext, frame: &mut Frame, area: Rect) 
     let [text, below] = Layout::vertical(rows).areas(block.inner(area));
     frame.render_widget(block, area);
     if prompt.text().is_empty() {
+        let Profile { reader, sigil, .. } = cx.library().profile();
+        let invitation = format!("What would you ask {reader}? Or {sigil}name to call a skill");
         let hint = match (cx.focus, cx.is_editing) {
-            (Focus::Prompt, _) => "What would you ask Claude? Or /name to call a skill",
+            (Focus::Prompt, _) => &*invitation,
             (_, true) => "Press Ctrl-T to score the draft on a prompt",
             (_, false) => "Press t and type a prompt, to see which skill it triggers",
         };

@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::threads::Outbox;
-use crate::agent::claude::Found;
+use crate::agent::Found;
 use crate::base::text::printable;
 use crate::tui::app::Message;
 use crate::tui::drafts::{self, Draft};

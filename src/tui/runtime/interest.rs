@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use notify_debouncer_mini::notify::RecursiveMode;
 use walkdir::WalkDir;
 
-use crate::agent::claude::{Library, Settings};
 use crate::base::disk::real;
+use crate::library::Library;
 use crate::skill::FILE_NAME;
 use crate::skill::files::is_tooling;
 
@@ -19,7 +19,8 @@ const FOLDERS_IN_SKILL: usize = 64;
 /// The most recursive watches, which leaves room for the folders that are watched for a name.
 const MOST_ROOTS: usize = 8;
 /// Even inside a skill's folder, these decide what loads or how it is linted.
-const DECISIVE_NAMES: [&str; 4] = [FILE_NAME, ".claude", ".claude-plugin", ".skilltui.toml"];
+const DECISIVE_NAMES: [&str; 6] =
+    [FILE_NAME, ".claude", ".claude-plugin", ".codex-plugin", "openai.yaml", ".skilltui.toml"];
 
 #[derive(Debug, PartialEq)]
 pub enum Impact<'a> {
@@ -48,20 +49,19 @@ pub struct Interest {
 impl Interest {
     pub fn of(library: &Library) -> Self {
         let (scan, mut interest) = (&library.scan, Self::default());
-        let settings = Settings::paths(&scan.environment).into_iter().map(|(_, path)| path);
-        for path in settings.chain(scan.places.iter().cloned()) {
+        for path in library.settings_files().into_iter().chain(scan.places.iter().cloned()) {
             interest.add_name(&path);
             interest.add_folder(&path);
         }
         interest.places = interest.folders.clone();
         for entry in &library.entries {
-            let folder = entry.skill.folder();
+            let folder = entry.folder();
             if !entry.owns_folder() || entry.real_path.parent() != Some(folder) {
-                interest.add_name(&entry.skill.path);
+                interest.add_name(&entry.path);
             }
             if entry.owns_folder() {
                 let skills = interest.bundles.entry(real(folder)).or_default();
-                skills.push(entry.skill.path.clone());
+                skills.push(entry.path.clone());
                 let walk = WalkDir::new(folder).max_depth(DEPTH_IN_SKILL).into_iter();
                 let is_own = |it: &walkdir::DirEntry| {
                     let name = it.file_name().to_string_lossy();
@@ -154,9 +154,8 @@ mod tests {
     #[test]
     fn only_what_decides_the_library_reloads_it() {
         let demo = Demo::unpack().unwrap();
-        let library = demo.library(Default::default()).unwrap();
-        let (interest, skills) =
-            (Interest::of(&library), real(&library.scan.environment.config).join("skills"));
+        let library = demo.library(crate::agent::DEFAULT_AGENT, Default::default()).unwrap();
+        let (interest, skills) = (Interest::of(&library), real(&library.new_skill_folders()[0]));
         std::fs::create_dir(skills.join("pdf/new")).unwrap();
         for file in ["pdf/server.log", "pdf/forms.md", "pdf/evals/trigger_eval.json"] {
             let impact = interest.impact(&skills.join(file));

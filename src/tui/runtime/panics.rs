@@ -63,7 +63,10 @@ mod tests {
             return;
         };
         let demo = Demo::unpack().unwrap();
-        let base = demo.library(Default::default()).unwrap().entries[0].found.clone();
+        let base = demo.library(crate::agent::DEFAULT_AGENT, Default::default()).unwrap().entries
+            [0]
+        .found
+        .clone();
         let (folder, draft) =
             (demo.folder.path().join("drafts"), Draft::Yaml("".into(), "mine".into()));
         let outcome = guard(|| {

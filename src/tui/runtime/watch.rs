@@ -11,7 +11,7 @@ use notify_debouncer_mini::{Config, DebounceEventResult, DebouncedEventBatch, ne
 
 use super::interest::{Impact, Interest};
 use super::threads::Outbox;
-use crate::agent::claude::Library;
+use crate::library::Library;
 use crate::tui::app::Message;
 
 const SETTLE: Duration = Duration::from_millis(40);

@@ -1,5 +1,7 @@
 //! Feeds keys to the real application, on the example skills, and looks at the screen.
 
+#[cfg(unix)]
+mod agents;
 mod browsing;
 mod editing;
 mod safety;
@@ -18,8 +20,8 @@ use ratatui::backend::TestBackend;
 use super::app::{self, App, Effect, Job, Message};
 use super::demo::Demo;
 use super::worker::{Reply, serve};
-use crate::agent::claude::Library;
 use crate::config::Config;
+use crate::library::Library;
 use crate::render::{Theme, width};
 
 struct Session {
@@ -33,7 +35,7 @@ struct Session {
 impl Session {
     fn new() -> Self {
         let demo = Demo::unpack().unwrap();
-        let library = demo.library(Default::default()).unwrap();
+        let library = demo.library(crate::agent::DEFAULT_AGENT, Default::default()).unwrap();
         Self::open(demo, library)
     }
 

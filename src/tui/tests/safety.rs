@@ -1,7 +1,7 @@
 //! What must never be lost, written unasked or shown.
 
 use super::*;
-use crate::agent::claude::{Environment, Source};
+use crate::agent::{Environment, Source};
 use crate::tui::{drafts, menus};
 
 const FILE: &str = "team-helper/SKILL.md";
@@ -92,7 +92,9 @@ fn a_link_out_of_the_path_gets_no_fix_and_a_warning_before_a_save() {
     std::os::unix::fs::symlink(&outside, given.join("a")).unwrap();
     let source = Source { paths: vec![given], ..Source::default() };
     let environment = Environment::sandboxed(demo.folder.path());
-    let library = Library::load(environment, source, Default::default()).unwrap();
+    let library =
+        Library::load(crate::agent::DEFAULT_AGENT, environment, source, Default::default())
+            .unwrap();
     let mut session = Session::open(demo, library);
     session.resize(200, 30).keys("[").shows("No fix is made here").keys("f").shows("left alone");
     session.keys("ix<Ctrl-S>").shows("Before this is written").keys("<Enter>").shows("unsaved");

@@ -80,7 +80,8 @@ fn one_key_cycles_a_skill_through_the_overrides() {
 fn the_model_can_be_switched() {
     Session::new()
         .keys("msonnet<Enter>")
-        .shows("claude-sonnet-4-6: a window of 200,000, a budget of 8,000");
+        .shows("of 8,000 columns in Claude Code")
+        .shows("claude-sonnet-4-6, with a window of 200,000");
 }
 
 #[test]

@@ -2,30 +2,31 @@
 
 use ratatui::style::Style;
 
-use crate::agent::claude::{Entry, Status};
+use crate::agent::{Entry, Status};
 use crate::analysis::lint::Severity;
 use crate::render::Theme;
 
 pub const LEGEND: &[(&str, &str)] = &[
-    ("●", "Claude sees its name and description"),
-    ("◐", "Claude sees only its name: dropped for budget, or name-only"),
+    ("●", "The model sees its name and description"),
+    ("◐", "The model sees less: cut or dropped for budget, or name-only"),
     ("◇", "Listed once a matching file is touched"),
-    ("○", "Hidden from Claude"),
+    ("○", "Hidden from the model"),
     ("✗", "Not loaded, shadowed or misread"),
     ("✗ ! after it", "The Problems tab has an error, a warning"),
-    ("~ . + §", "Personal, project, plugin, managed"),
+    ("~ . + § *", "Personal, project, plugin, managed, custom"),
     ("T1 T2", "Tokens on every request, and once triggered"),
 ];
 
-/// The sign, the word and the style for how Claude Code treats an entry.
+/// The sign, the word and the style for how the agent treats an entry.
 pub fn status_sign(entry: &Entry, theme: &Theme) -> (&'static str, &'static str, Style) {
     let label = entry.status.label();
     match &entry.status {
         status if !status.is_loaded() => ("✗", label, theme.error),
         Status::Off => ("○", label, theme.muted),
-        _ if entry.misreading().is_some() => ("✗", "misread", theme.error),
+        _ if entry.reading.misreading.is_some() => ("✗", "misread", theme.error),
         Status::Listed => ("●", label, theme.good),
-        Status::Dropped => ("◐", label, theme.warning),
+        Status::Cut | Status::Dropped => ("◐", label, theme.warning),
+        Status::Omitted => ("○", label, theme.warning),
         Status::NameOnly => ("◐", label, theme.info),
         Status::Conditional => ("◇", label, theme.info),
         Status::ManualOnly => ("○", "manual", theme.muted),

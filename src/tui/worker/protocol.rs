@@ -5,15 +5,17 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
+use crate::agent::claude::Session;
 use crate::agent::claude::live::{Batch, Progress, Tally};
-use crate::agent::claude::{Entry, Found, Library};
+use crate::agent::{Agent, Found};
 use crate::analysis::cost::{ListingCost, Tier3};
 use crate::analysis::history::{Drift, History, Replay};
 use crate::analysis::lint;
 use crate::analysis::tester::Overlap;
 use crate::analysis::tester::results::{Effect, Watch};
+use crate::library::{Library, SkillId};
 use crate::render::Theme;
-use crate::tui::analysis::{Analysis, Problem, SkillId};
+use crate::tui::analysis::{Analysis, Problem};
 use crate::tui::drafts::Draft;
 use crate::tui::pages::{PreviewContext, Subject};
 use crate::tui::preview::{Preview, RenderedFile};
@@ -43,7 +45,8 @@ pub enum Lane {
 }
 
 pub enum Request {
-    Scan(Analysis),
+    /// Reads the library again, as this agent would.
+    Scan(Analysis, &'static dyn Agent),
     Predict {
         analysis: Analysis,
         theme: Arc<Theme>,
@@ -52,7 +55,7 @@ pub enum Request {
     Render(Box<Subject>, PreviewContext),
     Highlight(RenderedFile, Arc<Theme>),
     ReadFiles(Analysis, SkillId),
-    ReadForEditing(Entry),
+    ReadForEditing(Arc<Library>, SkillId),
     TestDraft {
         analysis: Analysis,
         skill: SkillId,
@@ -64,7 +67,7 @@ pub enum Request {
     /// Lints the skills whose bundled files have changed.
     Relint(Analysis, Vec<SkillId>),
     FindOverlaps(Analysis),
-    ReadHistory(Arc<Library>),
+    ReadHistory(Session),
     Replay(Analysis, Arc<History>),
     RunLive(Box<Batch>),
     /// Plans the write, and applies it unless it needs confirmation.
@@ -76,12 +79,12 @@ pub enum Request {
 impl Request {
     pub fn lane(&self) -> Lane {
         match self {
-            Self::Scan(_) => Lane::Scan,
+            Self::Scan(..) => Lane::Scan,
             Self::Predict { .. } => Lane::Predict,
             Self::Render(..) => Lane::Render,
             Self::Highlight(..) => Lane::Highlight,
             Self::ReadFiles(..) => Lane::Files,
-            Self::ReadForEditing(_) => Lane::Open,
+            Self::ReadForEditing(..) => Lane::Open,
             Self::TestDraft { .. } => Lane::Draft,
             Self::CountTokens(_) => Lane::Tokens,
             Self::Lint(..) => Lane::Lint,

@@ -9,13 +9,14 @@ use rayon::prelude::*;
 use super::bulk::in_bulk;
 use super::protocol::{Reply, Request, Response};
 use super::tester;
-use crate::agent::claude::{Entry, Found, Library};
+use crate::agent::Found;
 use crate::analysis::cost::{self, ListingCost};
 use crate::analysis::history::History;
 use crate::analysis::lint;
 use crate::base::disk;
+use crate::library::{Library, SkillId};
 use crate::skill::Skill;
-use crate::tui::analysis::{Analysis, Problem, SkillId};
+use crate::tui::analysis::{Analysis, Problem};
 use crate::tui::pages;
 use crate::tui::writes::{PlannedWrite, Write};
 
@@ -24,7 +25,7 @@ const HIGHLIGHT_DELAY: Duration = Duration::from_millis(if cfg!(test) { 0 } else
 
 pub fn serve(request: Request, reply: &Reply) {
     let response = match request {
-        Request::Scan(old) => Response::Scanned(tester::scan(&old)),
+        Request::Scan(old, agent) => Response::Scanned(tester::scan(&old, agent)),
         Request::Predict { analysis, theme, prompt } => {
             return tester::predict(&analysis, &theme, &prompt, reply);
         }
@@ -40,7 +41,9 @@ pub fn serve(request: Request, reply: &Reply) {
             Response::Highlighted(file.highlighted(&theme, &|| reply.is_wanted()))
         }
         Request::ReadFiles(analysis, skill) => Response::FilesRead(analysis.files(skill)),
-        Request::ReadForEditing(entry) => Response::ReadForEditing(read_for_editing(&entry)),
+        Request::ReadForEditing(library, skill) => {
+            Response::ReadForEditing(read_for_editing(&library, skill))
+        }
         Request::TestDraft { analysis, skill, draft, tests } => {
             match tester::test_draft(&analysis, skill, &draft, &tests) {
                 Some(response) => response,
@@ -53,8 +56,8 @@ pub fn serve(request: Request, reply: &Reply) {
             Response::Relinted(skills.into_iter().map(|it| relint(&analysis, it)).collect())
         }
         Request::FindOverlaps(analysis) => tester::find_overlaps(&analysis),
-        Request::ReadHistory(library) => Response::HistoryRead(
-            in_bulk(|| History::read(&library, reply.cancelled)).map(Arc::new),
+        Request::ReadHistory(session) => Response::HistoryRead(
+            in_bulk(|| History::read(&session, reply.cancelled)).map(Arc::new),
         ),
         Request::Replay(analysis, history) => tester::replay(&analysis, &history, reply),
         Request::RunLive(batch) => {
@@ -76,9 +79,10 @@ pub fn serve(request: Request, reply: &Reply) {
 }
 
 /// Fails for a file that could not be saved again, such as one that is not UTF-8.
-fn read_for_editing(entry: &Entry) -> Result<Arc<Found>> {
-    let found = entry.with_skill(Skill::read(&entry.skill.path));
-    found.skill.ensure_editable()?;
+fn read_for_editing(library: &Library, skill: SkillId) -> Result<Arc<Found>> {
+    let entry = &library.entries[skill];
+    let found = library.scan.agent.reread(entry, Skill::read(&entry.path));
+    found.skill().ensure_editable()?;
     Ok(Arc::new(found))
 }
 
@@ -93,8 +97,8 @@ fn relint(analysis: &Analysis, skill: SkillId) -> (SkillId, Vec<Problem>) {
 }
 
 fn count_tokens(library: &Library, reply: &Reply) -> Response {
-    let tiers = |skill| (cost::tier1(library, skill), cost::tier2(&library.alone(skill), 0));
-    let skills = (0..library.entries.len()).into_par_iter();
+    let tiers = |skill| (cost::tier1(library, skill), cost::tier2(library, skill));
+    let skills = library.ids().collect::<Vec<_>>().into_par_iter();
     let tiers = in_bulk(|| skills.map(|skill| reply.is_wanted().then(|| tiers(skill))).collect());
     Response::TokensCounted { tiers, listing: ListingCost::of(library) }
 }
@@ -108,7 +112,7 @@ fn apply(planned: Box<PlannedWrite>) -> Response {
 
 fn not_written(write: Write, error: anyhow::Error) -> Response {
     let on_disk = match &write {
-        Write::Save { base, .. } => disk::read_text(&base.skill.path).ok().flatten(),
+        Write::Save { base, .. } => disk::read_text(&base.path).ok().flatten(),
         _ => None,
     };
     Response::NotWritten { write, error, on_disk }

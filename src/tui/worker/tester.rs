@@ -6,17 +6,19 @@ use anyhow::Result;
 
 use super::bulk::in_bulk;
 use super::protocol::{Reply, Response};
+use crate::agent::Agent;
 use crate::analysis::history::{Drift, History, Replay};
 use crate::analysis::lint;
 use crate::analysis::tester::results::Watch;
+use crate::library::SkillId;
 use crate::render::Theme;
-use crate::tui::analysis::{Analysis, Problem, SkillId};
+use crate::tui::analysis::{Analysis, Problem};
 use crate::tui::drafts::Draft;
 use crate::tui::prompt::PromptResult;
 
 /// Reads the library again, and reuses what it can of the old index.
-pub fn scan(old: &Analysis) -> Result<Analysis> {
-    let mut new = Analysis::new(old.library.reload()?);
+pub fn scan(old: &Analysis, agent: &'static dyn Agent) -> Result<Analysis> {
+    let mut new = Analysis::new(old.library.for_agent(agent)?);
     new.tester = Arc::new(old.tester.for_library(new.library.clone()));
     Ok(new)
 }

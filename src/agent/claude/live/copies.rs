@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use crate::agent::claude::{Entry, Kind, Scope};
+use crate::agent::{Entry, Kind, Scope};
 use crate::skill::FILE_NAME;
 
 pub struct Copies {
@@ -42,11 +42,7 @@ pub fn write(entries: &[&Entry], project: &Path, plugins: &Path) -> Result<Copie
 
 /// The folder among whose skills an entry is sorted. Commands are sorted as one, and so are the skills of all PATHs.
 fn origin(entry: &Entry) -> Option<&Path> {
-    entry
-        .skill
-        .folder()
-        .parent()
-        .filter(|_| entry.kind == Kind::Skill && entry.scope != Scope::Path)
+    entry.folder().parent().filter(|_| entry.kind == Kind::Skill && entry.scope != Scope::Path)
 }
 
 fn copy(entry: &Entry, name: &str, root: &Path) -> Result<()> {
@@ -61,7 +57,7 @@ fn copy(entry: &Entry, name: &str, root: &Path) -> Result<()> {
     let stays_inside =
         Path::new(&inside).components().all(|part| matches!(part, Component::Normal(_)));
     ensure!(stays_inside, "the name `{}` can't be a file's", entry.name);
-    create(&root.join(inside), &entry.skill.text)
+    create(&root.join(inside), &entry.skill().text)
 }
 
 pub fn create(path: &Path, text: &str) -> Result<()> {

@@ -16,11 +16,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::agent::claude::Library;
-use crate::agent::claude::expand::{Call, Refusal};
+use crate::agent::Call;
+use crate::agent::claude::Session;
 use client::Request;
 pub use outcome::{Answer, FIRING_RATE, Failure, Tally};
 use stage::Stage;
+
+/// What to call it where only Claude Code has it.
+pub const FEATURE: &str = "a live run";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -48,7 +51,7 @@ pub struct Progress {
 /// Prompts that are ready to run. Making one touches nothing, so its cost can be shown first.
 #[derive(Clone, Debug)]
 pub struct Batch {
-    library: Library,
+    session: Session,
     options: Options,
     /// Each different prompt once, with its tally if that needs no request.
     distinct: Vec<(String, Option<Tally>)>,
@@ -57,21 +60,21 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// The client will see the skills as `library` has them, with its PATHs, assumptions and drafts.
+    /// The client will see the skills as `session` has them, with its PATHs, assumptions and drafts.
     pub fn new<P: AsRef<str>>(
-        library: &Library,
+        session: &Session,
         prompts: impl IntoIterator<Item = P>,
         options: Options,
     ) -> Self {
         let (mut distinct, mut known) = (Vec::new(), rustc_hash::FxHashMap::default());
         let position = |prompt: P| {
             *known.entry(prompt.as_ref().to_owned()).or_insert_with_key(|prompt| {
-                distinct.push((prompt.clone(), offline(library, prompt)));
+                distinct.push((prompt.clone(), offline(session, prompt)));
                 distinct.len() - 1
             })
         };
         let positions = prompts.into_iter().map(position).collect();
-        Self { library: library.clone(), options, distinct, positions }
+        Self { session: session.clone(), options, distinct, positions }
     }
 
     /// How many paid requests [`Batch::run`] will make, if none has to be retried.
@@ -93,9 +96,9 @@ impl Batch {
             self.distinct.iter().map(|(_, tally)| tally.clone().unwrap_or_default()).collect();
         let mut so_far = Progress { total: self.requests(), ..Progress::default() };
         if so_far.total > 0 {
-            settings::check_policy(&self.library.scan.environment)?;
-            route::check(&self.library.scan.settings, &self.library.scan.environment)?;
-            let stage = Stage::new(&self.library)
+            settings::check_policy(&self.session.setup.environment)?;
+            route::check(&self.session.setup.settings, &self.session.setup.environment)?;
+            let stage = Stage::new(&self.session)
                 .context("can't prepare a scratch folder for the live run")?;
             let asked =
                 self.distinct.iter().enumerate().filter(|(_, (_, offline))| offline.is_none());
@@ -131,23 +134,19 @@ impl Batch {
     /// Claude may call a skill by its second name.
     fn under_real_names(&self, mut answer: Answer) -> Answer {
         for skill in &mut answer.skills {
-            *skill = self.library.real_name(skill).unwrap_or(skill).to_owned();
+            *skill = self.session.real_name(skill).unwrap_or(skill).to_owned();
         }
         answer
     }
 }
 
 /// The outcome of a prompt that must not reach the client: a command would run there, and count as a use.
-fn offline(library: &Library, prompt: &str) -> Option<Tally> {
+fn offline(session: &Session, prompt: &str) -> Option<Tally> {
     // A path, such as `/tmp/a.pdf`, opens an ordinary prompt.
-    let skills = match Call::parse(prompt).filter(|call| !call.name.contains('/')) {
-        Some(call) => match library.called(call.name) {
-            Ok(entry) => vec![library.entries[entry].name.clone()],
-            Err(Refusal::Unknown) => {
-                library.real_name(call.name).map(String::from).into_iter().collect()
-            }
-            Err(Refusal::Blocked(..)) => Vec::new(),
-        },
+    let skills = match Call::slash_command(prompt).filter(|call| call.is_command) {
+        Some(call) => {
+            session.called(call.name).iter().map(|&it| session.name_of(it).into()).collect()
+        }
         None if prompt.trim().is_empty() => Vec::new(),
         None => return None,
     };

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::agent::claude::{Environment, Settings};
+use crate::agent::claude::{ClaudeEnvironment, Settings};
 
 /// The ends of the names of variables that choose an endpoint or an account.
 const ROUTING_ENDS: [&str; 9] = [
@@ -24,7 +24,7 @@ const PROVIDER_SWITCHES: [&str; 6] =
 
 /// Refuses a run in a project whose settings route Claude Code elsewhere. To obey them would send
 /// the user's key where a checkout says, and to ignore them would send its prompts to the wrong account.
-pub fn check(settings: &Settings, environment: &Environment) -> Result<()> {
+pub fn check(settings: &Settings, environment: &ClaudeEnvironment) -> Result<()> {
     let own = settings.without_project();
     let is_on_cloud = settings.provider(environment).is_some();
     let differs = |name: &str| match name.strip_prefix("CLAUDE_CODE_USE_") {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use serde_json::{Map, Value, json};
 
-use crate::agent::claude::{Environment, Layer, Library, Settings, release};
+use crate::agent::claude::{ClaudeEnvironment, Layer, Session, Settings, release};
 use crate::base::disk;
 
 /// The user's own settings that say how to log in and how the model thinks.
@@ -25,7 +25,7 @@ const SHAPING_VARIABLES: [&str; 3] =
     [release::BUDGET_VARIABLE, "CLAUDE_CODE_DISABLE_1M_CONTEXT", "CLAUDE_CODE_MAX_CONTEXT_TOKENS"];
 
 /// Managed settings beat ours. Where they would let a hook or a tool run, there is no live run.
-pub fn check_policy(environment: &Environment) -> Result<()> {
+pub fn check_policy(environment: &ClaudeEnvironment) -> Result<()> {
     for (_, path) in
         Settings::paths(environment).into_iter().filter(|(layer, _)| *layer == Layer::Managed)
     {
@@ -47,48 +47,47 @@ pub fn check_policy(environment: &Environment) -> Result<()> {
 }
 
 /// These go on the command line, where they beat the user's settings.
-pub fn binding(library: &Library) -> Value {
-    let (settings, environment) = (&library.scan.settings, &library.scan.environment);
+pub fn binding(session: &Session) -> Value {
+    let (settings, environment) = (&session.setup.settings, &session.setup.environment);
     let set = |name: &str| Some((name.to_owned(), settings.variable(environment, name)?.into()));
     let mut variables: Map<_, _> = SHAPING_VARIABLES.into_iter().filter_map(set).collect();
-    if library.assumptions.ignore_budget {
+    if session.assumptions.ignore_budget {
         variables.insert(release::BUDGET_VARIABLE.into(), i32::MAX.to_string().into());
-    } else if library.assumptions.budget_fraction.is_some() {
-        variables
-            .insert(release::BUDGET_VARIABLE.into(), library.listing.budget.to_string().into());
+    } else if let Some(budget) = session.assumptions.budget {
+        variables.insert(release::BUDGET_VARIABLE.into(), budget.to_string().into());
     }
     json!({
         "disableAllHooks": true,
         "disableSkillShellExecution": true,
-        "permissions": {"ask": ["*"], "deny": Vec::from_iter(library.scan.no_listing.as_ref().map(|_| "Skill"))},
+        "permissions": {"ask": ["*"], "deny": Vec::from_iter(session.setup.no_listing.as_ref().map(|_| "Skill"))},
         "autoMemoryEnabled": false,
         "env": variables,
     })
 }
 
 /// A plugin is only ever switched off here. One that the project alone switches on is copied, so none is fetched.
-pub fn shaping(library: &Library) -> Value {
-    let settings = &library.scan.settings;
-    let names = library
+pub fn shaping(session: &Session) -> Value {
+    let settings = &session.setup.settings;
+    let names = session
         .entries
         .iter()
         .map(|entry| &entry.name)
-        .chain(library.scan.bundled.iter().map(|it| &it.name));
+        .chain(session.bundled.iter().map(|it| &it.name));
     let switches: Map<_, _> =
-        names.map(|name| (name.clone(), library.switch(name).label().into())).collect();
+        names.map(|name| (name.clone(), session.switch(name).label().into())).collect();
     let off = settings.plugin_ids().filter(|id| settings.plugin_switch(id) == Some(false));
     json!({
         "skillOverrides": switches,
         "enabledPlugins": off.map(|id| (id.clone(), false.into())).collect::<Map<_, _>>(),
         "skillListingBudgetFraction": settings.budget_fraction(),
         "skillListingMaxDescChars": settings.longest_description(),
-        "disableBundledSkills": settings.disables_bundled_skills(&library.scan.environment) || library.assumptions.without_bundled,
+        "disableBundledSkills": settings.disables_bundled_skills(&session.setup.environment) || session.assumptions.without_bundled,
     })
 }
 
 /// Hiding the user's skills hides their settings too. The variables may hold keys, so they stay out of any file.
 pub fn carry_users_own(
-    environment: &Environment,
+    environment: &ClaudeEnvironment,
     settings: &mut Value,
     variables: &mut Vec<(String, OsString)>,
 ) {

@@ -15,10 +15,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::{copies, settings};
-use crate::agent::claude::{
-    Assumptions, Entry, Environment, Kind, Library, Scope, Source, release,
-};
-use crate::skill::Extent;
+use crate::agent::claude::{ClaudeEnvironment, Session, release};
+use crate::agent::{Entry, Kind, Scope};
 
 /// One turn, in which every tool is visible and none is allowed, and of which nothing is kept.
 const ARGUMENTS: &str = "-p --output-format stream-json --verbose --max-turns 1 --no-session-persistence \
@@ -35,8 +33,8 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(library: &Library) -> Result<Self> {
-        let environment = &library.scan.environment;
+    pub fn new(session: &Session) -> Result<Self> {
+        let environment = &session.setup.environment;
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
@@ -47,21 +45,17 @@ impl Stage {
 
         fs::create_dir(top.with_file_name("tmp"))?;
 
-        let mut settings = settings::shaping(library);
+        let mut settings = settings::shaping(session);
         write_settings(&top, &settings)?;
-        let unaided = Library::load(
-            moved(environment, &top),
-            Source { extent: Extent::Head, ..Source::default() },
-            Assumptions::default(),
-        )?;
-        let (missing, hides_users_own) = missing_from(&unaided, library);
+        let unaided = Session::start_in(environment.moved_to(&top, Some(&top)))?;
+        let (missing, hides_users_own) = missing_from(&unaided, session);
 
         let mut arguments: Vec<OsString> = ARGUMENTS.split(' ').map(Into::into).collect();
-        arguments.extend(["--settings".into(), settings::binding(library).to_string().into()]);
-        if library.assumptions.model.is_some()
-            || [library, &unaided].iter().any(|it| it.model.id != release::DEFAULT_MODEL)
+        arguments.extend(["--settings".into(), settings::binding(session).to_string().into()]);
+        if session.assumptions.model.is_some()
+            || [session, &unaided].iter().any(|it| it.model.id != release::DEFAULT_MODEL)
         {
-            arguments.extend(["--model".into(), library.model.id.clone().into()]);
+            arguments.extend(["--model".into(), session.model.id.clone().into()]);
         }
         let mut variables = vec![
             ("DISABLE_AUTOUPDATER".into(), "1".into()),
@@ -80,7 +74,7 @@ impl Stage {
         );
         write_settings(&copies.cwd, &settings)?;
 
-        let announced = missing.iter().filter(|entry| entry.skill.frontmatter.is_user_invocable());
+        let announced = missing.iter().filter(|entry| entry.reading.is_user_invocable);
         let copied = announced.map(|entry| entry.name.clone()).collect();
         Ok(Self {
             _root: root,
@@ -114,41 +108,34 @@ impl Stage {
 }
 
 /// A bare name is looked for on PATH. A relative path is the user's, not the scratch folder's.
-fn program(environment: &Environment) -> PathBuf {
+fn program(environment: &ClaudeEnvironment) -> PathBuf {
     let named = Path::new(environment.variable("SKILLTUI_CLAUDE").unwrap_or("claude"));
     if named.components().count() > 1 { environment.cwd.join(named) } else { named.into() }
 }
 
-fn moved(environment: &Environment, project: &Path) -> Environment {
-    let mut moved = environment.clone();
-    (moved.cwd, moved.repository, moved.main_checkout) =
-        (project.into(), Some(project.into()), Some(project.into()));
-    moved
-}
-
 /// The listed skills that need a copy, and whether the user's own must be hidden from the client.
 ///
-/// They must if the client would find, `unaided`, a skill that `library` lacks or holds in another version. Then every
+/// They must if the client would find, `unaided`, a skill that `session` lacks or holds in another version. Then every
 /// skill needs a copy, but for the managed ones, which nothing hides.
-fn missing_from<'a>(unaided: &Library, library: &'a Library) -> (Vec<&'a Entry>, bool) {
-    fn listed(library: &Library) -> impl Iterator<Item = &Entry> {
-        library
+fn missing_from<'a>(unaided: &Session, session: &'a Session) -> (Vec<&'a Entry>, bool) {
+    fn listed(session: &Session) -> impl Iterator<Item = &Entry> {
+        session
             .entries
             .iter()
             .filter(|entry| entry.status.is_in_listing() && entry.scope != Scope::Managed)
             // A workflow is a script, and only claude.ai can give a synced skill its name.
-            .filter(|entry| entry.kind != Kind::Workflow && !entry.is_synced())
+            .filter(|entry| entry.kind != Kind::Workflow && !entry.is_synced)
     }
-    // The text can't be compared, as a library may hold only the start of a file.
+    // Only the listing bears on a run, so bodies are not compared.
     fn line(entry: &Entry) -> (&str, Option<&str>) {
-        (&entry.summary, entry.alias.as_deref())
+        (&entry.reading.description, entry.alias.as_deref())
     }
     let mut wanted: HashMap<_, _> =
-        listed(library).map(|entry| (&entry.name, line(entry))).collect();
+        listed(session).map(|entry| (&entry.name, line(entry))).collect();
     let hides_users_own =
         !listed(unaided).all(|entry| wanted.remove(&entry.name) == Some(line(entry)));
     (
-        listed(library)
+        listed(session)
             .filter(|entry| hides_users_own || wanted.contains_key(&entry.name))
             .collect(),
         hides_users_own,

@@ -3,21 +3,21 @@
 mod files;
 mod listing;
 mod row;
+mod sent;
 mod session;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::expand::Refusal;
-use super::{Environment, Library};
 use crate::base::text::counted;
-pub use listing::{SentLine, SentListing, newest_listing_in, newest_listings};
+pub use listing::{newest_listing_in, newest_listings};
 pub use row::SkillCall;
+pub use sent::{SentLine, SentListing};
 
 /// About this much is parsed between two looks at the result, which bounds the memory in use.
 const BATCH_BYTES: u64 = 16 * files::PART_BYTES;
@@ -128,28 +128,6 @@ impl fmt::Display for Skipped {
             "skipped {unknown} of unknown kinds, {damaged} and {}",
             counted(self.unreadable_files, "unreadable file")
         )
-    }
-}
-
-impl Environment {
-    /// The folder of every project's transcripts.
-    pub fn transcripts(&self) -> PathBuf {
-        self.config.join("projects")
-    }
-}
-
-impl Library {
-    /// The name of the skill that a recorded call of `name` meant, if it is known here. A call may use a second name.
-    pub fn real_name(&self, name: &str) -> Option<&str> {
-        let bundled = self.scan.bundled.iter().find(|bundled| bundled.name == name);
-        match (bundled, self.called(name)) {
-            (Some(bundled), _) => Some(&bundled.name),
-            (None, Ok(entry) | Err(Refusal::Blocked(entry, _))) => {
-                Some(self.entries[entry].name.as_str())
-                    .filter(|_| self.entries[entry].status.is_loaded())
-            }
-            (None, Err(Refusal::Unknown)) => None,
-        }
     }
 }
 

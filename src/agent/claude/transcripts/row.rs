@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor, value::SeqAccessDeserializer};
 use serde_json::value::RawValue;
 
-use super::listing::SentListing;
+use super::sent::SentListing;
 
 /// Of a longer prompt, only this many bytes are kept.
 const PROMPT_LIMIT: usize = 4000;
@@ -210,7 +210,7 @@ impl<'a> Row<'a> {
     fn listing(&self) -> Option<SentListing> {
         let Attachment { kind, content, names, .. } = &self.attachment;
         let content: String = (kind == "skill_listing").then(|| decode(*content))??;
-        let lines = super::listing::split(&content, decode::<Vec<String>>(*names).as_deref());
+        let lines = super::sent::split(&content, decode::<Vec<String>>(*names).as_deref());
         Some(SentListing {
             lines,
             at: self.at(),

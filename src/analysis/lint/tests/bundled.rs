@@ -49,7 +49,7 @@ fn paths_that_lead_nowhere_are_told_from_examples() {
     ] {
         assert_eq!(bench.rules(&with_body(body)), rules, "{body}");
     }
-    assert_eq!(bench.check(&with_body("[a](Fill.py)"))[0].mend, "did you mean scripts/fill.py?");
+    assert_eq!(bench.check(&with_body("[a](Fill.py)"))[0].remedy, "did you mean scripts/fill.py?");
     let fixed = bench.fixed(&with_body("Run scripts\\fill.py"), Safety::Safe);
     assert_eq!(fixed, with_body("Run scripts/fill.py"));
 }
@@ -146,7 +146,8 @@ fn a_secret_is_found_and_never_shown() {
     let found = bench.check(&text);
     assert_eq!(found.iter().filter(|found| found.rule.name == "bundled-secret").count(), 3);
     let shown = found.iter().map(|found| format!("{} {:?}", found.message, found.excerpt));
-    let shown = shown.collect::<String>() + &format!("{:?}", capabilities(&bench.with(&text), 0));
+    let shown =
+        shown.collect::<String>() + &format!("{:?}", capabilities(&bench.with(&text), bench.id()));
     assert!(!shown.contains(&token[4..12]), "{shown}");
     let script = "password = 'k7Qp2xW9vB4nR8sL'\ntoken = read_token_from_file_v2()";
     let bench = Bench::new(&[("a.py", script)]);
@@ -165,7 +166,7 @@ fn capabilities_say_what_a_skill_can_do_and_needs() {
         "a\nallowed-tools: Bash(git log:*), Bash mcp__notes__find\ncompatibility: git 2\n\
          hooks:\n  Stop:\n    - hooks:\n        - command: ./done.sh",
     ) + "Now !`date`, then mcp__jira__search or mcp__server__tool.";
-    let all = capabilities(&bench.with(&text), 0).into_iter();
+    let all = capabilities(&bench.with(&text), bench.id()).into_iter();
     let all: Vec<_> = all.map(|one| format!("{} {}", u8::from(one.is_warning), one.text)).collect();
     assert_eq!(
         all,

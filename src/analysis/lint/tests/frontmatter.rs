@@ -109,7 +109,7 @@ fn valid_look_alikes_are_no_errors() {
 #[test]
 fn fields_that_claude_code_passes_over_are_errors() {
     let bench = Bench::new(&[]);
-    for (line, rule, mended) in [
+    for (line, rule, fixed) in [
         ("user-invokable: false", "misspelt-key", "user-invocable: false"),
         ("when to use: now", "misspelt-key", "when_to_use: now"),
         ("allowedTools: Read", "misspelt-key", "allowed-tools: Read"),
@@ -119,7 +119,7 @@ fn fields_that_claude_code_passes_over_are_errors() {
     ] {
         let text = described(&format!("a\n{line}"));
         assert_eq!(bench.errors(&text), [rule], "{line}");
-        assert_eq!(bench.fixed(&text, Safety::Unsafe), described(&format!("a\n{mended}")));
+        assert_eq!(bench.fixed(&text, Safety::Unsafe), described(&format!("a\n{fixed}")));
     }
     let grant = described("a\nallowed_tools: Bash");
     assert_eq!(bench.fixed(&grant, Safety::Safe), grant);
@@ -133,8 +133,9 @@ fn setting_a_field_never_takes_the_lines_below_it() {
 
 #[test]
 fn a_finding_points_at_its_cause_and_says_what_claude_gets() {
+    let bench = Bench::new(&[]);
     let found =
-        check_draft(&Bench::new(&[]).with(&described("修复 #12 号")), 0, &Options::default());
+        check_draft(&bench.with(&described("修复 #12 号")), bench.id(), &Options::default());
     let excerpt = found[0].excerpt.as_ref().unwrap();
     assert_eq!((found[0].line, found[0].column), (3, 17));
     assert_eq!(&excerpt.text[excerpt.marked.clone()], "#12 号");

@@ -8,7 +8,7 @@ use std::fs;
 use std::sync::Arc;
 
 use super::*;
-use crate::agent::claude::{Assumptions, Environment, Source};
+use crate::agent::{Assumptions, Environment, Source};
 
 /// A library of one personal skill, `demo`, whose SKILL.md is tried with many texts.
 struct Bench {
@@ -28,12 +28,21 @@ impl Bench {
             fs::write(path, text).unwrap();
         }
         let environment = Environment::sandboxed(root.path());
-        let library = Library::load(environment, Source::default(), Assumptions::default());
+        let library = Library::load(
+            crate::agent::DEFAULT_AGENT,
+            environment,
+            Source::default(),
+            Assumptions::default(),
+        );
         Self { library: library.unwrap(), _root: root }
     }
 
+    fn id(&self) -> SkillId {
+        self.library.find("demo").unwrap()
+    }
+
     fn with(&self, text: &str) -> Library {
-        self.library.with_draft(0, text.into())
+        self.library.with_draft(self.id(), text.into())
     }
 
     fn check(&self, text: &str) -> Vec<Diagnostic> {
@@ -59,7 +68,7 @@ impl Bench {
 
     /// What the listing says of it.
     fn listed(&self, text: &str) -> String {
-        self.with(text).entries[0].summary.clone()
+        self.with(text).entries[0].reading.description.clone()
     }
 }
 

@@ -5,8 +5,8 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::agent::claude::{Frontmatter, Syntax};
 use crate::base::text::lines_at;
-use crate::skill::{Frontmatter, Reading};
 
 const KEYS: [&str; 18] = [
     "paths",
@@ -133,7 +133,7 @@ fn any_file() -> impl Strategy<Value = String> {
 }
 
 fn is_read(text: &str) -> bool {
-    matches!(Frontmatter::read(text).reading, Reading::Valid | Reading::Lenient(_))
+    matches!(Frontmatter::read(text).syntax, Syntax::Valid | Syntax::Lenient(_))
 }
 
 /// The author's words, which no fix may drop.

@@ -1,10 +1,12 @@
-//! One field as a frontmatter of its own, so that it is judged and mended whatever the others do.
+//! One field as a frontmatter of its own, so that it is judged and fixed whatever the others do.
 
 use std::ops::Range;
 
+use crate::agent::claude::{Frontmatter, Syntax};
+use crate::agent::edit;
 use crate::base::text::{line_end, lines_at};
 use crate::skill::written::{Field, Typed, Written};
-use crate::skill::{Frontmatter, Reading, Value, edit, keys};
+use crate::skill::{Value, keys};
 
 /// After one of these words a sentence goes on, so a ` # ` there opens no comment.
 const OPEN_ENDINGS: &str = "a an the with by of to in on for from and or as use uses using like \
@@ -15,7 +17,7 @@ const NAMES_OF_THE_MARK: [&str; 9] =
     ["symbol", "sign", "character", "heading", "prefix", "号", "符", "开头", "标签"];
 const NOTES: [&str; 6] = ["TODO", "FIXME", "NOTE", "XXX", "noqa", "yamllint"];
 
-pub(super) struct Lone {
+pub(super) struct IsolatedField {
     text: String,
     field: Field,
     pub read: Frontmatter,
@@ -37,7 +39,7 @@ fn is_note(comment: &str) -> bool {
     NOTES.iter().any(|note| comment.trim_start().starts_with(note))
 }
 
-impl Lone {
+impl IsolatedField {
     pub fn new(lines: &str) -> Option<Self> {
         let newline = line_end(lines);
         let text = format!("---{newline}{}{newline}---{newline}", lines.trim_end());
@@ -83,7 +85,7 @@ impl Lone {
 
     /// Its value, if it is YAML as it stands.
     pub fn value(&self) -> Option<&Value> {
-        self.read.get(self.key()).filter(|_| self.read.reading == Reading::Valid && !self.is_cut())
+        self.read.get(self.key()).filter(|_| self.read.syntax == Syntax::Valid && !self.is_cut())
     }
 
     /// The text that the author meant, if that is text.

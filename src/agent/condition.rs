@@ -1,11 +1,11 @@
-//! Skills that join the listing only once Claude touches a matching file.
+//! Skills that join the listing only once the model touches a matching file.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use globset::{GlobBuilder, GlobSet};
 
-use crate::skill::Frontmatter;
+use crate::skill::Value;
 
 #[derive(Clone, Debug, Default)]
 pub struct Condition {
@@ -17,8 +17,8 @@ pub struct Condition {
 }
 
 impl Condition {
-    pub(super) fn of(frontmatter: &Frontmatter, folder: Option<PathBuf>) -> Option<Self> {
-        let texts = frontmatter.get("paths").map(|paths| paths.texts()).unwrap_or_default();
+    pub(super) fn of(paths: Option<&Value>, folder: Option<PathBuf>) -> Option<Self> {
+        let texts = paths.map(Value::texts).unwrap_or_default();
         let listed = texts.into_iter().flat_map(split_outside_braces);
         let trimmed = listed.map(|pattern| pattern.strip_suffix("/**").unwrap_or(pattern));
         let mut patterns: Vec<_> = trimmed.filter(|p| !p.is_empty()).map(str::to_owned).collect();
@@ -106,20 +106,21 @@ fn named_files(prompt: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::skill::yaml;
 
     #[test]
     fn case_is_ignored_and_a_bad_pattern_costs_only_itself() {
-        let read = Frontmatter::read("---\npaths: ['*.TS', ./src/**, 'a/{b']\n---\n");
-        let is_met =
-            |prompt| Condition::of(&read, None).unwrap().is_met_by(prompt, Path::new("/p"));
+        let read = yaml::parse("paths: ['*.TS', ./src/**, 'a/{b']\n").unwrap();
+        let is_met = |prompt| {
+            Condition::of(read.get("paths"), None).unwrap().is_met_by(prompt, Path::new("/p"))
+        };
         assert!(is_met("lib/x.ts") && !is_met("src/x.rs"));
     }
 
     #[test]
     fn a_prompt_that_names_a_matching_file_meets_it() {
-        let read =
-            Frontmatter::read("---\npaths: src/**/*.{rs,md}, *.sql, docs/**, !old.sql\n---\n");
-        let condition = Condition::of(&read, None).unwrap();
+        let read = yaml::parse("paths: src/**/*.{rs,md}, *.sql, docs/**, !old.sql\n").unwrap();
+        let condition = Condition::of(read.get("paths"), None).unwrap();
         let is_met = |prompt| condition.is_met_by(prompt, Path::new("/p"));
         for prompt in
             ["fix @src/a/b.rs.", "修改src/main.rs文件", "see /p/db/x.sql", "`./docs/指南.txt`"]

@@ -1,14 +1,15 @@
-//! Frontmatter as Claude Code reads it, quirks included. [`super::written`] has the author's view.
+//! Frontmatter as Claude Code reads it, quirks included. `skill::written` has the author's view.
 
 use std::ops::Range;
 
-use super::{Value, YamlError, yaml};
 use crate::base::limits::FRONTMATTER_BYTES;
 use crate::base::text::is_js_space;
+use crate::skill::Value;
+use crate::skill::yaml::{self, YamlError};
 
 /// How far Claude Code gets with the frontmatter.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reading {
+pub enum Syntax {
     /// None opens on line 1 and closes, so the whole file is body.
     Absent,
     Valid,
@@ -20,7 +21,7 @@ pub enum Reading {
 
 #[derive(Clone, Debug)]
 pub struct Frontmatter {
-    pub reading: Reading,
+    pub syntax: Syntax,
     /// Always a map.
     pub fields: Value,
     /// The text that Claude Code takes for YAML. It ends at the first `---`, wherever that stands.
@@ -32,7 +33,7 @@ impl Frontmatter {
     pub fn read(text: &str) -> Self {
         let none = Value::Map(Vec::new());
         let Some(range) = yaml_range(text) else {
-            return Self { reading: Reading::Absent, fields: none, range: 0..0, body_start: 0 };
+            return Self { syntax: Syntax::Absent, fields: none, range: 0..0, body_start: 0 };
         };
         let body_start = text.len() - text[range.end + 3..].trim_start_matches(is_js_space).len();
         let source = &text[range.clone()];
@@ -40,15 +41,20 @@ impl Frontmatter {
             line: error.line + text[..range.start].matches('\n').count(),
             ..error
         };
-        let (reading, fields) = match parse_fields(source) {
-            Ok(fields) => (Reading::Valid, fields),
-            Err(error) if error.over_limit => (Reading::Lost(in_file(error)), none),
+        let (syntax, fields) = match parse_fields(source) {
+            Ok(fields) => (Syntax::Valid, fields),
+            Err(error) if error.over_limit => (Syntax::Lost(in_file(error)), none),
             Err(error) => match second_try(source) {
-                Some(fields) => (Reading::Lenient(in_file(error)), fields),
-                None => (Reading::Lost(in_file(error)), none),
+                Some(fields) => (Syntax::Lenient(in_file(error)), fields),
+                None => (Syntax::Lost(in_file(error)), none),
             },
         };
-        Self { reading, fields, range, body_start }
+        Self { syntax, fields, range, body_start }
+    }
+
+    /// What Claude Code sends on invocation, before placeholders are filled.
+    pub fn body<'t>(&self, text: &'t str) -> &'t str {
+        &text[self.body_start..]
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
@@ -100,7 +106,7 @@ fn parse_fields(source: &str) -> Result<Value, YamlError> {
 }
 
 /// What the second try does to a line.
-enum Mend {
+enum Repair {
     Quote(String),
     Keep,
     GiveUp,
@@ -109,26 +115,26 @@ enum Mend {
 /// Parses with leading tabs as spaces, and one-line values that hold punctuation quoted.
 /// Lines that end in CRLF are quoted only as a last resort, and only where that is unambiguous.
 fn second_try(source: &str) -> Option<Value> {
-    let parse_mended = |quotes_crlf: bool| {
+    let parse_repaired = |quotes_crlf: bool| {
         let lines = source.split('\n').map(|line| {
             let untabbed = line.trim_start_matches('\t');
-            let mend = match line.strip_suffix('\r') {
-                Some(line) if quotes_crlf => mend(line, true),
-                Some(_) => Mend::Keep,
-                None => mend(line, false),
+            let action = match line.strip_suffix('\r') {
+                Some(line) if quotes_crlf => repair(line, true),
+                Some(_) => Repair::Keep,
+                None => repair(line, false),
             };
-            match mend {
-                Mend::Quote(line) => Some(line),
-                Mend::Keep => Some("  ".repeat(line.len() - untabbed.len()) + untabbed),
-                Mend::GiveUp => None,
+            match action {
+                Repair::Quote(line) => Some(line),
+                Repair::Keep => Some("  ".repeat(line.len() - untabbed.len()) + untabbed),
+                Repair::GiveUp => None,
             }
         });
         parse_fields(&lines.collect::<Option<Vec<_>>>()?.join("\n")).ok()
     };
-    parse_mended(false).or_else(|| source.contains('\r').then(|| parse_mended(true)).flatten())
+    parse_repaired(false).or_else(|| source.contains('\r').then(|| parse_repaired(true)).flatten())
 }
 
-fn mend(line: &str, is_wary: bool) -> Mend {
+fn repair(line: &str, is_wary: bool) -> Repair {
     let (key, rest) = line.split_once(':').unwrap_or_default();
     let value = rest.strip_prefix(is_js_space).unwrap_or("").trim_start_matches(is_js_space);
     let wrapped = |open, close| value.starts_with(open) && value.ends_with(close);
@@ -147,10 +153,10 @@ fn mend(line: &str, is_wary: bool) -> Mend {
         || wrapped('{', '}')
         || is_alias;
     if !is_key || !has_punctuation || is_kept {
-        Mend::Keep
+        Repair::Keep
     } else if is_wary && is_ambiguous {
-        Mend::GiveUp
+        Repair::GiveUp
     } else {
-        Mend::Quote(format!("{key}: \"{}\"", value.replace('\\', "\\\\").replace('"', "\\\"")))
+        Repair::Quote(format!("{key}: \"{}\"", value.replace('\\', "\\\\").replace('"', "\\\"")))
     }
 }

@@ -1,6 +1,6 @@
 //! Tells a misnamed or misplaced skill from a document that only looks like one.
 
-use super::folders::folder_name;
+use super::common::search::folder_name;
 use super::{Found, Kind, Obstacle, Scope};
 use crate::skill::written::Written;
 
@@ -29,13 +29,13 @@ impl Found {
 
     /// Whether it has a description that is not a web page's, and whether it has a name.
     fn has_skill_fields(&self) -> (bool, bool) {
-        let fields = Written::find(&self.skill.text).map(|it| it.fields).unwrap_or_default();
+        let fields = Written::find(&self.skill().text).map(|it| it.fields).unwrap_or_default();
         let has = |key: &str| fields.iter().any(|field| field.key.eq_ignore_ascii_case(key));
         (has("description") && (has("name") || !has("title")), has("name"))
     }
 
     fn evidence(&self) -> Evidence {
-        let (path, folder) = (&self.skill.path, self.skill.folder());
+        let (path, folder) = (&self.path, self.folder());
         let is_on_site =
             || folder.ancestors().take(3).any(|up| SITE_FOLDERS.contains(&&*folder_name(up)));
         let is_link_to_other = || self.real_path.file_name() != path.file_name();

@@ -4,7 +4,8 @@ use std::fmt;
 
 use anyhow::{Result, anyhow};
 
-use super::{Entry, Library, Status};
+use super::snapshot::Library;
+use crate::agent::{Entry, SkillId, Status};
 use crate::base::disk::real;
 use crate::skill::FILE_NAME;
 
@@ -25,9 +26,10 @@ impl fmt::Display for Ambiguous {
 impl std::error::Error for Ambiguous {}
 
 impl Library {
-    /// The entry that a user means by a name, an alias, a plugin skill's short name, or a path.
-    /// Of skills with one name, it is the one that Claude gets by it.
-    pub fn find(&self, wanted: &str) -> Result<usize> {
+    /// The entry that a user means by a name, an alias, a plugin skill's short name, a folder's name
+    /// or a path.
+    /// Of skills with one name, it is the one that the agent gets by it.
+    pub fn find(&self, wanted: &str) -> Result<SkillId> {
         let environment = &self.scan.environment;
         let path = environment.cwd.join(wanted);
         let is_markdown = path.is_file() && path.extension().is_some_and(|it| it == "md");
@@ -37,7 +39,7 @@ impl Library {
             return self.find_installed(wanted);
         }
         let file = real(&file);
-        let is_elsewhere = |entry: &&usize| self.entries[**entry].real_path != file;
+        let is_elsewhere = |entry: &&SkillId| self.entries[**entry].real_path != file;
         let mut choices: Vec<_> =
             named.iter().filter(is_elsewhere).map(|&entry| self.argument_for(entry)).collect();
         if choices.is_empty() {
@@ -48,7 +50,7 @@ impl Library {
     }
 
     /// [`Library::find`], for a command that goes by name, to which other folders mean nothing.
-    pub fn find_installed(&self, wanted: &str) -> Result<usize> {
+    pub fn find_installed(&self, wanted: &str) -> Result<SkillId> {
         match self.named(wanted)[..] {
             [] => self.at_path(wanted).ok_or_else(|| self.unknown(wanted)),
             ref named @ [first, ..] => {
@@ -67,17 +69,18 @@ impl Library {
     }
 
     /// The files that answer to a name in the closest way that any does, the loaded one first.
-    fn named(&self, wanted: &str) -> Vec<usize> {
-        let name = wanted.strip_prefix('/').unwrap_or(wanted);
-        let tests: [&dyn Fn(&Entry) -> bool; 3] = [
+    fn named(&self, wanted: &str) -> Vec<SkillId> {
+        let name = wanted.strip_prefix(self.profile().sigil).unwrap_or(wanted);
+        let tests: [&dyn Fn(&Entry) -> bool; 4] = [
             &|entry| entry.name == name,
             &|entry| entry.alias.as_deref() == Some(name),
             &|entry| entry.name.rsplit_once(':').is_some_and(|(_, short)| short == name),
+            &|entry| entry.owns_folder() && entry.folder().ends_with(name) && !name.contains('/'),
         ];
         let mut hits = tests.into_iter().map(|test| self.matching(test));
         let mut hits = hits.find(|hits| !hits.is_empty()).unwrap_or_default();
         // A rival or a stray counts only where nothing better has the name.
-        let rank = |&entry: &usize| {
+        let rank = |&entry: &SkillId| {
             let is_stray = matches!(self.entries[entry].status, Status::NotLoaded(_));
             (!self.is_asked(entry), is_stray)
         };
@@ -87,31 +90,30 @@ impl Library {
         hits
     }
 
-    fn matching(&self, test: impl Fn(&Entry) -> bool) -> Vec<usize> {
-        let mut hits: Vec<_> =
-            (0..self.entries.len()).filter(|&i| test(&self.entries[i])).collect();
+    fn matching(&self, test: impl Fn(&Entry) -> bool) -> Vec<SkillId> {
+        let mut hits: Vec<_> = self.ids().filter(|&i| test(&self.entries[i])).collect();
         hits.sort_by_key(|&index| !self.entries[index].status.is_loaded());
         hits
     }
 
     /// The entry that is reached by this very path, or else by a link to it.
-    fn at_path(&self, wanted: &str) -> Option<usize> {
+    fn at_path(&self, wanted: &str) -> Option<SkillId> {
         let path = self.scan.environment.cwd.join(wanted);
         let file = if path.is_dir() { path.join(FILE_NAME) } else { path };
         let real_file = real(&file);
         let hits = self.matching(|entry| entry.real_path == real_file);
-        hits.iter().find(|&&entry| self.entries[entry].skill.path == file).or(hits.first()).copied()
+        hits.iter().find(|&&entry| self.entries[entry].path == file).or(hits.first()).copied()
     }
 
-    fn argument_for(&self, entry: usize) -> String {
+    fn argument_for(&self, entry: SkillId) -> String {
         let entry = &self.entries[entry];
         if entry.plugin().is_some() && self.matching(|other| other.name == entry.name).len() == 1 {
             return entry.name.clone();
         }
-        self.scan.environment.shorten(&entry.skill.path)
+        self.shorten(&entry.path)
     }
 
-    fn ambiguous(&self, wanted: &str, entries: &[usize]) -> anyhow::Error {
+    fn ambiguous(&self, wanted: &str, entries: &[SkillId]) -> anyhow::Error {
         let choices = entries.iter().map(|&entry| self.argument_for(entry)).collect();
         Ambiguous { wanted: wanted.into(), choices }.into()
     }

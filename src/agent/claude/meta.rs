@@ -1,20 +1,15 @@
-//! Saved workflows: scripts that Claude Code lists like skills. Only their `meta` is read.
+//! The `meta` of a saved workflow: a script that Claude Code lists like a skill.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Found, Kind, Scope, folders};
-use crate::base::disk::real;
-use crate::skill::Skill;
-
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Meta {
-    name: String,
+    pub name: String,
     description: String,
     when_to_use: Option<String>,
     #[serde(default)]
@@ -99,15 +94,4 @@ fn json_string(literal: &str) -> String {
         }
     }
     json + "\""
-}
-
-/// The workflows directly in `folder`.
-pub(super) fn in_folder(folder: &Path, scope: &Scope) -> Vec<Found> {
-    let scripts = folders::children(folder).unwrap_or_default().into_iter();
-    let workflows = scripts.filter(|child| child.name.ends_with(".js")).filter_map(|child| {
-        let script = Skill::read(&child.path);
-        let name = folders::skill_name(scope, "") + &Meta::of(&script.text)?.name;
-        Some(Found::new(name, scope.clone(), Kind::Workflow, script, real(&child.path)))
-    });
-    workflows.collect()
 }

@@ -1,0 +1,74 @@
+//! Claude Code's own reasons for not loading a skill, in words.
+
+use std::path::Path;
+
+use crate::agent::{Obstacle, Reason};
+
+pub fn bad_name(cause: &str) -> Obstacle {
+    Obstacle::Skipped(Reason::new(cause, "rename it"))
+}
+
+pub fn for_other_agents() -> Obstacle {
+    Obstacle::Elsewhere(Reason::new(
+        "it is only in .agents/skills, which Claude Code does not read",
+        "link its folder into .claude/skills",
+    ))
+}
+
+pub fn plugin_disabled(id: &str) -> Obstacle {
+    let cause = format!("the plugin {id} is not enabled");
+    Obstacle::Disabled(Reason::new(cause, "enable it with /plugin in Claude Code"))
+}
+
+pub fn plugin_untrusted() -> Obstacle {
+    Obstacle::Startup(Reason::new(
+        "a project's plugin loads only once you trust the project",
+        "start Claude Code here and accept its trust question",
+    ))
+}
+
+pub fn plugin_elsewhere() -> Obstacle {
+    Obstacle::Startup(Reason::new(
+        "a project's plugin loads only when Claude Code starts in the folder that holds its .claude",
+        "start Claude Code there",
+    ))
+}
+
+pub fn bare_mode(variable: &str) -> Obstacle {
+    let cause = format!("with {variable} set, Claude Code loads no skill of yours");
+    Obstacle::Startup(Reason::new(cause, format!("unset {variable}")))
+}
+
+pub fn only_plugins(policy: &Path) -> Obstacle {
+    Obstacle::Skipped(Reason::new(
+        format!(
+            "strictPluginOnlyCustomization in {} allows only plugins' skills",
+            policy.display()
+        ),
+        "install it as a plugin, or ask whoever manages this machine",
+    ))
+}
+
+pub fn sync_off(setting: String) -> Obstacle {
+    Obstacle::Disabled(Reason::new(
+        format!("it is synced from claude.ai, and {setting} switches that off"),
+        "remove that, or keep a copy of the skill in your own skills folder",
+    ))
+}
+
+pub fn plugin_broken(id: &str, cause: String) -> Obstacle {
+    let cause = format!("the plugin {id} does not load: {cause}");
+    Obstacle::PluginBroken(Reason::new(cause, "fix the plugin, or install it again"))
+}
+
+pub fn leaves_plugin() -> Obstacle {
+    let cause = "it is a link that leads out of its plugin";
+    Obstacle::Skipped(Reason::new(cause, "put the skill itself in the plugin"))
+}
+
+pub fn not_picked() -> Obstacle {
+    Obstacle::NotOffered(Reason::new(
+        "the marketplace entry picks other skills",
+        "add its folder to \"skills\" in the plugin's marketplace entry",
+    ))
+}

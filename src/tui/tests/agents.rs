@@ -1,0 +1,48 @@
+//! Switching the agent, and that the TUI lays out the same reports as the commands do.
+
+use super::Session;
+use crate::agent::AGENTS;
+use crate::analysis::budget::BudgetReport;
+use crate::analysis::tester::{Prompt, Tester};
+
+#[test]
+fn one_key_goes_round_the_agents_and_keeps_the_selection() {
+    let mut session = Session::new();
+    session.resize(120, 30).choose("pdf").keys("<Esc>mopus-4-7<Enter>").shows("claude-opus-4-7");
+    session.keys("a").shows("Codex ≈gpt-").shows("name-only").hides("claude-opus");
+    assert_eq!(session.chosen(), "pdf");
+    session.keys("a").shows("Gemini CLI ≈auto").keys("2").shows("has no budget");
+    session.keys("1aaa").shows("Claude Code claude-opus-5");
+}
+
+#[test]
+fn what_is_claude_codes_alone_says_so() {
+    let mut session = Session::new();
+    session.resize(200, 30).used_pdf("merge them").choose("pdf").keys("<Esc>a");
+    session.keys("o").shows("for Claude Code alone");
+    session.keys("4").shows("history is for Claude Code alone").hides("merge them");
+}
+
+#[test]
+fn a_call_is_completed_in_the_agents_own_spelling() {
+    let mut session = Session::new();
+    session.keys("at$pd<Tab>").shows("$pdf").shows("pdf is called directly");
+}
+
+#[test]
+fn the_screen_has_the_reports_own_words_for_every_agent() {
+    const PROMPT: &str = "merge these two pdf files";
+    let mut session = Session::new();
+    session.resize(300, 50);
+    for _ in AGENTS {
+        let library = session.app.analysis.library.clone();
+        let prediction = Tester::new(library.clone()).predict(&Prompt::new(PROMPT));
+        let [(label, matched), ..] = prediction.evidence.unwrap().lists(5);
+        session
+            .keys("t")
+            .keys(PROMPT)
+            .shows(&prediction.headline)
+            .shows(&format!("{label} {matched}"));
+        session.keys("<Esc><Esc>2").shows(&BudgetReport::of(&library).verdict).keys("1a");
+    }
+}
