@@ -50,6 +50,8 @@ pub enum Obstacle {
     /// A Markdown file, or an archive, with no folder of its own.
     LooseFile,
     BrokenLink,
+    /// Its folder, or one above it, is a link that Git wrote as a text file.
+    TextLink(Reason),
     Unreadable(String),
     /// The agent's search does not reach it, or refuses its folder.
     Skipped(Reason),
@@ -149,7 +151,11 @@ impl Found {
 
     /// Whether the folder of its file is its own, so that the other files there belong to it.
     pub fn owns_folder(&self) -> bool {
-        let is_alone = matches!(self.obstacle, Some(Obstacle::LooseFile | Obstacle::BrokenLink));
+        let is_alone = match self.obstacle {
+            Some(Obstacle::LooseFile | Obstacle::BrokenLink) => true,
+            Some(Obstacle::TextLink(_)) => !self.path.ends_with(crate::skill::FILE_NAME),
+            _ => false,
+        };
         self.kind == Kind::Skill && !is_alone
     }
 }
@@ -199,6 +205,7 @@ impl Obstacle {
                 "make it a readable file of at most 1 MB",
             ),
             Self::Skipped(reason)
+            | Self::TextLink(reason)
             | Self::Rejected(reason)
             | Self::Elsewhere(reason)
             | Self::NotOffered(reason)

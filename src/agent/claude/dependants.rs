@@ -61,7 +61,7 @@ fn dependencies(
 }
 
 /// Every name by which a file may mean this entry.
-fn names(entry: &Entry) -> impl Iterator<Item = &str> {
+pub(super) fn names(entry: &Entry) -> impl Iterator<Item = &str> {
     let short = entry.name.rsplit_once(':').map(|(_, short)| short);
     [Some(&*entry.name), entry.alias.as_deref(), short].into_iter().flatten()
 }

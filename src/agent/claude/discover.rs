@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::find::Find;
 use super::search::Search;
 use super::state::State;
-use super::{ClaudeEnvironment, Settings, folders, obstacles, release, synced};
+use super::{ClaudeEnvironment, Settings, folders, near_misses, obstacles, release, synced};
 use crate::agent::{Kind, Scope, Source};
 use crate::base::limits::SEARCHED_FOLDERS;
 use crate::skill::files::is_tooling;
@@ -67,7 +67,12 @@ impl Search {
             .iter()
             .flat_map(std::env::split_paths)
             .map(|it| environment.expand(it, &environment.cwd));
-        self.add_folder_plugins(given.filter(|it| it.is_dir()).collect(), "inline", settings, None);
+        self.add_folder_plugins(
+            given.filter(|it| it.is_dir()).collect(),
+            "inline",
+            (settings, environment),
+            None,
+        );
         self.add_installed_plugins(environment, settings);
         for (folder, scope) in places("skills") {
             let contents = folders::skills(&folder, &scope);
@@ -81,7 +86,12 @@ impl Search {
                 }
                 _ => None,
             };
-            self.add_folder_plugins(contents.plugins, "skills-dir", settings, obstacle);
+            self.add_folder_plugins(
+                contents.plugins,
+                "skills-dir",
+                (settings, environment),
+                obstacle,
+            );
             self.places.push(folder);
         }
         let mut commands = Vec::new();
@@ -94,7 +104,7 @@ impl Search {
         self.add_synced(environment, settings, state);
         self.add_workflows(environment);
         self.add_nested(environment);
-        self.add_other_agents(environment);
+        self.add_strangers(environment);
     }
 
     fn add_synced(&mut self, environment: &ClaudeEnvironment, settings: &Settings, state: &State) {
@@ -110,7 +120,7 @@ impl Search {
             self.add_folder_plugins(
                 roots.map(|it| it.path).collect(),
                 "synced",
-                settings,
+                (settings, environment),
                 obstacle,
             );
         }
@@ -164,26 +174,24 @@ impl Search {
         }
     }
 
-    /// Skills that are only in `.agents/skills`: neither linked nor copied to where Claude looks.
-    fn add_other_agents(&mut self, environment: &ClaudeEnvironment) {
+    /// Skills that are only in `.agents/skills` or in a misnamed folder: neither linked nor copied
+    /// to where Claude looks.
+    fn add_strangers(&mut self, environment: &ClaudeEnvironment) {
         let project = environment.repository.as_ref().unwrap_or(&environment.cwd);
-        let mut strangers = Vec::new();
+        let mut strangers = near_misses::all(environment);
         for (root, scope) in [(&environment.home, Scope::Personal), (project, Scope::Project)] {
-            strangers.extend(folders::skills(&root.join(".agents/skills"), &scope).found);
+            let found = folders::skills(&root.join(".agents/skills"), &scope).found.into_iter();
+            let sound = found.filter(|found| found.obstacle.is_none());
+            strangers.extend(sound.map(|found| found.blocked(obstacles::for_other_agents())));
         }
         if strangers.is_empty() {
             return;
         }
-        let mut names: HashSet<_> = self.skills.iter().map(|found| found.name.clone()).collect();
-        let files: HashSet<_> = self.skills.iter().map(|found| &found.real_path).collect();
-        strangers.retain(|found| {
-            found.obstacle.is_none()
-                && !files.contains(&found.real_path)
-                && names.insert(found.name.clone())
-        });
-        self.nested.extend(
-            strangers.into_iter().map(|found| found.blocked(obstacles::for_other_agents())),
-        );
+        let own = || self.skills.iter().chain(&self.commands).chain(&self.plugin_skills);
+        let mut names: HashSet<_> = own().map(|found| found.name.clone()).collect();
+        let files: HashSet<_> = own().map(|found| &found.real_path).collect();
+        strangers.retain(|it| !files.contains(&it.real_path) && names.insert(it.name.clone()));
+        self.nested.extend(strangers);
     }
 }
 

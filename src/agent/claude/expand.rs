@@ -8,7 +8,7 @@ use super::manifest::read_manifest;
 use super::meta::Meta;
 use super::settings::as_text;
 use super::setup::ClaudeSetup;
-use crate::agent::{Entry, Kind, Message, Model, Plugin};
+use crate::agent::{Entry, Found, Kind, Message, Model, Plugin};
 use crate::base::text::is_js_space;
 
 pub use super::arguments::{Slot, placeholders};
@@ -26,31 +26,17 @@ impl ClaudeSetup {
     }
 
     fn message_text(&self, entry: &Entry, model: &Model, arguments: &str) -> String {
-        let (skill, environment) = (entry.skill(), &self.environment);
+        let skill = entry.skill();
         if entry.kind == Kind::Workflow {
             return Meta::of(&skill.text)
                 .map(|it| it.message(&entry.name, arguments))
                 .unwrap_or_default();
         }
-        let slashed =
-            |path: &std::path::Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let frontmatter = Frontmatter::read(&skill.text);
         let mut message = arguments::fill(frontmatter.body(&skill.text), &frontmatter, arguments);
         if message.contains("${CLAUDE_") {
-            let effort = self.effort(&frontmatter, model).to_owned();
-            let mut values = vec![("PROJECT_DIR", slashed(&environment.cwd)), ("EFFORT", effort)];
-            values.extend(
-                (entry.kind == Kind::Skill).then(|| ("SKILL_DIR", slashed(skill.folder()))),
-            );
-            if let Some(plugin) = entry.plugin() {
-                let data = plugin.id.replace(|c| !crate::base::text::is_js_word(c), "-");
-                values.push(("PLUGIN_ROOT", slashed(&plugin.root)));
-                values
-                    .push(("PLUGIN_DATA", slashed(&environment.plugins().join("data").join(data))));
-            }
-            for (name, value) in values {
-                message = message.replace(&format!("${{CLAUDE_{name}}}"), &value);
-            }
+            let effort = self.effort(&frontmatter, model);
+            message = self.with_folders(message.replace("${CLAUDE_EFFORT}", effort), entry);
         }
         if let Some(plugin) = entry.plugin().filter(|_| message.contains("${user_config.")) {
             message = self.with_options(message, plugin);
@@ -70,6 +56,22 @@ impl ClaudeSetup {
             }
             Kind::Command | Kind::Workflow => message,
         }
+    }
+
+    /// `text` with `${CLAUDE_SKILL_DIR}` and its kin filled in.
+    pub(super) fn with_folders(&self, mut text: String, found: &Found) -> String {
+        let mut folders = vec![("PROJECT_DIR", self.environment.cwd.clone())];
+        folders.extend((found.kind == Kind::Skill).then(|| ("SKILL_DIR", found.folder().into())));
+        if let Some(plugin) = found.plugin() {
+            let data = plugin.id.replace(|c| !crate::base::text::is_js_word(c), "-");
+            folders.push(("PLUGIN_ROOT", plugin.root.clone()));
+            folders.push(("PLUGIN_DATA", self.environment.plugins().join("data").join(data)));
+        }
+        for (name, folder) in folders {
+            let slashed = folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            text = text.replace(&format!("${{CLAUDE_{name}}}"), &slashed);
+        }
+        text
     }
 
     /// `message` with each `${user_config.NAME}` that has a value filled in.

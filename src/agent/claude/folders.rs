@@ -12,6 +12,7 @@ use super::meta::Meta;
 use super::release::PLUGIN_FILE;
 use super::{obstacles, read};
 pub use crate::agent::common::search::folder_name;
+use crate::agent::common::text_link;
 use crate::agent::{Kind, Obstacle, Scope};
 use crate::base::disk::{self, real};
 use crate::base::limits::{FOLDER_DEPTH, SEARCHED_FOLDERS, SKILL_FILE_BYTES};
@@ -21,6 +22,9 @@ use crate::skill::{Content, FILE_NAME, Skill, files};
 
 /// How far below a folder without a SKILL.md a misplaced one is looked for.
 const STRAY_DEPTH: usize = 3;
+/// How the names end of folders that people keep among their skills for other things.
+const SHARED_FOLDERS: &str = "assets common docs examples learned lib references resources scripts \
+    shared templates tests utils workspace";
 
 pub struct Child {
     pub name: String,
@@ -73,7 +77,9 @@ pub fn skills(folder: &Path, scope: &Scope) -> Contents {
         Ok(children) => children,
         Err(_) if folder.symlink_metadata().is_err() => return Contents::default(),
         Err(error) => {
-            return Contents { found: vec![closed(folder, scope, &error)], plugins: Vec::new() };
+            let linked = behind_text_link(folder, |target| skills(target, scope).found);
+            let found = linked.unwrap_or_else(|| vec![closed(folder, scope, &error)]);
+            return Contents { found, plugins: Vec::new() };
         }
     };
     let real_folder = real(folder);
@@ -138,10 +144,16 @@ fn strays(child: &Child, scope: &Scope) -> Vec<Find> {
         let is_passed_over = child.name.starts_with('.')
             || files::is_tooling(&child.name)
             || super::release::is_reserved_folder(&child.name);
-        return if is_passed_over { Vec::new() } else { misplaced(&child.path, scope) };
+        let found = if is_passed_over { return Vec::new() } else { misplaced(&child.path, scope) };
+        return if found.is_empty() { Vec::from_iter(without_file(child, scope)) } else { found };
     }
     if let Err(error) = child.path.metadata() {
         return child.is_link.then(|| closed(&child.path, scope, &error)).into_iter().collect();
+    }
+    if let Some((target, reason)) = text_link::to_folder(&child.path) {
+        let file = Some(target.join(FILE_NAME)).filter(|file| file.exists());
+        let found = skill_at(file.as_ref().unwrap_or(&child.path), &child.name, scope);
+        return vec![found.blocked(Obstacle::TextLink(reason))];
     }
     let (stem, ending) = child.name.rsplit_once('.').unwrap_or_default();
     let loose = || skill_at(&child.path, stem, scope).blocked(Obstacle::LooseFile);
@@ -166,6 +178,34 @@ fn strays(child: &Child, scope: &Scope) -> Vec<Find> {
         }
         _ => Vec::new(),
     }
+}
+
+/// What `read` finds in the folder that `link` would lead to, had Git not written it as text.
+fn behind_text_link(link: &Path, read: impl Fn(&Path) -> Vec<Find>) -> Option<Vec<Find>> {
+    let (target, reason) = text_link::to_folder(link).filter(|(target, _)| target.is_dir())?;
+    Some(
+        read(&target)
+            .into_iter()
+            .map(|it| it.blocked(Obstacle::TextLink(reason.clone())))
+            .collect(),
+    )
+}
+
+/// A folder that is meant as a skill and has no SKILL.md, unlike one of files that skills share.
+fn without_file(folder: &Child, scope: &Scope) -> Option<Find> {
+    let files = children(&folder.path).ok()?;
+    let is_installed = matches!(scope, Scope::Personal | Scope::Project);
+    let is_shared = folder.name.starts_with('_')
+        || SHARED_FOLDERS.split(' ').any(|it| folder.name.ends_with(it));
+    let instead = files.iter().filter(|it| !it.is_folder).find(|file| {
+        let name = file.name.to_lowercase();
+        let stem = name.split('.').next().unwrap_or_default();
+        matches!(stem, "skill" | "instructions" | "prompt")
+            || (is_installed && (name.ends_with(".md") || stem == "manifest"))
+    });
+    let obstacle = obstacles::no_skill_file(instead.map(|file| &*file.name));
+    (!is_shared && (instead.is_some() || (is_installed && files.is_empty())))
+        .then(|| skill_at(&folder.path.join(FILE_NAME), &folder.name, scope).blocked(obstacle))
 }
 
 /// Skills in or below `top` whose file has the wrong name or depth.
@@ -218,6 +258,9 @@ fn is_meant_as_skill_file(file: &str, folder: &str) -> bool {
 
 /// The commands in and below `folder`: each folder's files, then its subfolders.
 pub fn commands(folder: &Path, scope: &Scope) -> Vec<Find> {
+    if let Some(found) = behind_text_link(folder, |target| commands(target, scope)) {
+        return found;
+    }
     let prefix = match scope {
         Scope::Plugin(plugin) => format!("{}:", plugin.name),
         _ => String::new(),

@@ -7,14 +7,22 @@ use serde_json::Value;
 use super::manifest::{local_source, name_fault, read_marketplace};
 use super::release::MARKETPLACE_FILE;
 use super::{ClaudeEnvironment, Settings, release};
+use crate::base::disk::read_json;
 
 pub(super) struct Marketplace {
-    /// Its folder, if that is the user's own, from which plugins load in place.
-    own_folder: Option<PathBuf>,
+    root: Option<PathBuf>,
+    /// Whether its folder is the user's own, from which plugins load in place.
+    is_local: bool,
     file: Value,
 }
 
 impl Marketplace {
+    /// known_marketplaces.json, or null.
+    pub fn known(environment: &ClaudeEnvironment) -> Value {
+        let path = environment.plugins().join("known_marketplaces.json");
+        read_json(&path).ok().flatten().unwrap_or_default()
+    }
+
     /// `known` is known_marketplaces.json. The error says why Claude Code can't use it.
     pub fn open(
         name: &str,
@@ -44,7 +52,7 @@ impl Marketplace {
             true => (location.ancestors().nth(2).map(Path::to_owned), location),
             false => (Some(location.clone()), location.join(MARKETPLACE_FILE)),
         };
-        Ok(Self { own_folder: root.filter(|_| is_local), file: read_marketplace(&file)? })
+        Ok(Self { root, is_local, file: read_marketplace(&file)? })
     }
 
     pub fn entry(&self, plugin: &str) -> Option<&Value> {
@@ -53,7 +61,12 @@ impl Marketplace {
 
     /// The folder from which an entry loads in place, if it does.
     pub fn in_place(&self, entry: &Value) -> Option<PathBuf> {
-        local_source(self.own_folder.as_ref()?, &self.file, entry)
+        self.folder_of(entry).filter(|_| self.is_local)
+    }
+
+    /// An entry's folder in the marketplace, unless it is fetched from elsewhere.
+    pub fn folder_of(&self, entry: &Value) -> Option<PathBuf> {
+        local_source(self.root.as_ref()?, &self.file, entry)
     }
 }
 

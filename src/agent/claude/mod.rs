@@ -1,6 +1,7 @@
 //! Claude Code's rules: where it finds skills, which of them win, what it lists and what it loads.
 //! `docs/claude-code.md` states the rules; what may change with a release is in [`release`].
 
+mod access;
 mod agent;
 mod arguments;
 mod bundled;
@@ -15,6 +16,8 @@ mod find;
 mod folders;
 mod frontmatter;
 mod gate;
+mod hooks;
+mod inline;
 mod listing;
 pub mod live;
 mod manifest;
@@ -22,7 +25,9 @@ mod marketplaces;
 mod mentions;
 mod meta;
 mod model;
+mod near_misses;
 mod obstacles;
+mod origin;
 pub mod overrides;
 mod plugins;
 mod precedence;
@@ -45,6 +50,8 @@ pub use agent::ClaudeCode;
 pub use environment::ClaudeEnvironment;
 pub use frontmatter::{Frontmatter, Syntax};
 pub use gate::NoListing;
+pub use hooks::Hook;
+pub use inline::Abort;
 pub use mentions::{Dependency, Need};
 pub use search::MissingPlugin;
 pub use session::Session;

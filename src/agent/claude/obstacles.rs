@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::{ClaudeEnvironment, Settings};
 use crate::agent::{Obstacle, Reason};
 
 pub fn bad_name(cause: &str) -> Obstacle {
@@ -15,9 +16,47 @@ pub fn for_other_agents() -> Obstacle {
     ))
 }
 
-pub fn plugin_disabled(id: &str) -> Obstacle {
+pub fn wrong_folder(wrong: &str, right: &str) -> Obstacle {
+    let cause = format!("it is in {wrong}, where Claude Code does not look");
+    Obstacle::Skipped(Reason::new(cause, format!("move it into {right}")))
+}
+
+/// `instead` is the file that seems meant as the skill's.
+pub fn no_skill_file(instead: Option<&str>) -> Obstacle {
+    Obstacle::Skipped(match instead {
+        Some(file) => Reason::new(
+            format!("its folder has no SKILL.md, and Claude Code does not read {file}"),
+            "write a SKILL.md there, with a description in its frontmatter and the instructions below",
+        ),
+        None => Reason::new(
+            "its folder is empty",
+            "write a SKILL.md there or, if it is a submodule, run `git submodule update --init`",
+        ),
+    })
+}
+
+pub fn plugin_disabled(id: &str, settings: &Settings, environment: &ClaudeEnvironment) -> Obstacle {
     let cause = format!("the plugin {id} is not enabled");
-    Obstacle::Disabled(Reason::new(cause, "enable it with /plugin in Claude Code"))
+    let shorten = |file| environment.shorten(file);
+    Obstacle::Disabled(
+        match (settings.plugin_file(id).map(shorten), settings.refused_with(id).map(shorten)) {
+            (Some(file), _) => Reason::new(
+                format!("{cause}: enabledPlugins in {file} switches it off"),
+                format!("set \"{id}\" to true in {file}"),
+            ),
+            (None, Some(file)) => Reason::new(
+                format!("{cause}, as Claude Code ignores all of {file}"),
+                format!("repair {file}; `skilltui lint` shows the place"),
+            ),
+            (None, None) => Reason::new(cause, format!("run `/plugin enable {id}` in Claude Code")),
+        },
+    )
+}
+
+/// A plugin that does not load until it is installed.
+pub fn plugin_absent(id: &str, cause: &str) -> Obstacle {
+    let remedy = format!("run `/plugin install {id}` in Claude Code");
+    Obstacle::PluginBroken(Reason::new(format!("the plugin {id} {cause}"), remedy))
 }
 
 pub fn plugin_untrusted() -> Obstacle {

@@ -46,17 +46,20 @@ impl Search {
                 .entry(shop)
                 .or_insert_with(|| Marketplace::open(shop, &known, settings, environment));
         }
-        let mut all = Vec::new();
+        let (mut all, mut absent) = (Vec::new(), Vec::new());
         for id in ids {
             let Some((_, shop)) = id.rsplit_once('@') else { continue };
-            let enabled_in = settings.enables_plugin(id);
-            match offer(id, &records[id], &marketplaces[shop], enabled_in.is_some(), environment) {
+            let enabled_in =
+                settings.plugin_file(id).filter(|_| settings.plugin_switch(id) == Some(true));
+            match offer(id, &records[id], &marketplaces[shop], settings, environment) {
                 Some(offer) => all.push(Installed { manifest: read_manifest(&offer.root), offer }),
                 None if super::release::OWN_MARKETPLACES.contains(&shop) => {}
-                None => self.missing_plugins.extend(
-                    enabled_in
-                        .map(|file| MissingPlugin { id: id.clone(), enabled_in: file.into() }),
-                ),
+                None => {
+                    let Some(file) = enabled_in else { continue };
+                    self.missing_plugins
+                        .push(MissingPlugin { id: id.clone(), enabled_in: file.into() });
+                    absent.extend(uninstalled(id, &environment.shorten(file), &marketplaces[shop]));
+                }
             }
         }
         // A plugin that falls takes along those that need it.
@@ -73,6 +76,7 @@ impl Search {
             }
             self.add_plugin(offer);
         }
+        absent.into_iter().for_each(|offer| self.add_plugin(offer));
         self.places.push(folder);
     }
 
@@ -82,7 +86,7 @@ impl Search {
         &mut self,
         roots: Vec<PathBuf>,
         origin: &str,
-        settings: &Settings,
+        (settings, environment): (&Settings, &ClaudeEnvironment),
         obstacle: Option<Obstacle>,
     ) {
         let named = roots.into_iter().map(|root| {
@@ -106,7 +110,7 @@ impl Search {
             let namesake = self.plugins.iter().find(|plugin| plugin.name == name);
             let clash = namesake.map(|other| format!("the plugin {} has its name", other.id));
             let obstacle = match settings.plugin_switch(&id).unwrap_or(is_on_by_default) {
-                false => Some(obstacles::plugin_disabled(&id)),
+                false => Some(obstacles::plugin_disabled(&id, settings, environment)),
                 true => {
                     obstacle.clone().or(clash.or(lack).map(|it| obstacles::plugin_broken(&id, it)))
                 }
@@ -122,7 +126,7 @@ fn offer<'a>(
     id: &str,
     record: &Value,
     marketplace: &'a Result<Marketplace, String>,
-    is_enabled: bool,
+    settings: &Settings,
     environment: &ClaudeEnvironment,
 ) -> Option<Offer<'a>> {
     let (name, shop) = id.rsplit_once('@')?;
@@ -135,15 +139,36 @@ fn offer<'a>(
     let root = in_place.or_else(|| Some(relocated(cached?, environment)))?;
     let broken = |cause: String| Some(obstacles::plugin_broken(id, cause));
     let obstacle = match marketplace {
-        _ if !is_enabled => Some(obstacles::plugin_disabled(id)),
+        _ if settings.plugin_switch(id) != Some(true) => {
+            Some(obstacles::plugin_disabled(id, settings, environment))
+        }
         Err(cause) => broken(format!("the marketplace {shop} can't be used: {cause}")),
         Ok(_) if entry.is_none() => broken(format!("the marketplace {shop} no longer offers it")),
         Ok(_) if is_cached && install.is_none() => {
-            broken("it is installed for another project".into())
+            Some(obstacles::plugin_absent(id, "does not load: it is installed for another project"))
         }
         Ok(_) => None,
     };
     Some(Offer { root, id: id.into(), entry: entry.unwrap_or(&Value::Null), is_cached, obstacle })
+}
+
+/// The marketplace's own copy of a plugin that `file` enables, to show which skills are missing.
+fn uninstalled<'a>(
+    id: &str,
+    file: &str,
+    marketplace: &'a Result<Marketplace, String>,
+) -> Option<Offer<'a>> {
+    let marketplace = marketplace.as_ref().ok()?;
+    let entry = marketplace.entry(id.rsplit_once('@')?.0)?;
+    let obstacle =
+        Some(obstacles::plugin_absent(id, &format!("is enabled in {file}, but not installed")));
+    Some(Offer {
+        root: marketplace.folder_of(entry)?,
+        id: id.into(),
+        entry,
+        is_cached: true,
+        obstacle,
+    })
 }
 
 impl Installed<'_> {

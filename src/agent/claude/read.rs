@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::frontmatter::{Frontmatter, Syntax};
 use super::summary;
+use crate::agent::common::text_link;
 use crate::agent::{Reading, Reason};
 use crate::base::text::line_number;
 use crate::skill::written::Written;
@@ -52,6 +53,9 @@ fn misreading(skill: &Skill, frontmatter: &Frontmatter) -> Option<Reason> {
             "the file is not UTF-8, so Claude gets garbled text",
             "save it as UTF-8",
         ));
+    }
+    if let Some(target) = text_link::target(&skill.text) {
+        return Some(text_link::reason(&skill.path, target));
     }
     match &frontmatter.syntax {
         Syntax::Absent if skill.text.starts_with("---\r") && !skill.text.contains('\n') => {

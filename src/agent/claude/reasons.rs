@@ -20,12 +20,13 @@ pub fn of_status(
 ) -> Option<Reason> {
     let shorten = |path| setup.environment.shorten(path);
     let switched = |cause: &str| {
-        let file = setup.settings.switch(&found.name).map(|(.., path)| shorten(path));
-        let file = file.unwrap_or_else(|| "the settings".into());
-        Reason::new(
-            format!("skillOverrides in {file} {cause}"),
-            format!("set \"{}\" to \"on\" there", found.name),
-        )
+        let path = setup.settings.switch(&found.name).map(|(.., path)| path);
+        let file = path.map_or_else(|| "the settings".into(), shorten);
+        let remedy = match path.filter(|path| path.starts_with(&setup.environment.managed)) {
+            Some(path) => setup.remove_from(&format!("\"{}\"", found.name), path),
+            None => format!("set \"{}\" to \"on\" in {file}", found.name),
+        };
+        Reason::new(format!("skillOverrides in {file} {cause}"), remedy)
     };
     Some(match status {
         Status::NameOnly => switched("lists it by name alone"),
@@ -46,7 +47,7 @@ pub fn of_status(
         Status::Denied => match setup.no_listing.as_ref()? {
             NoListing::Denied(rule) => Reason::new(
                 format!("permissions.deny in {} takes the Skill tool away", shorten(&rule.path)),
-                format!("remove the rule \"{}\" there", rule.text),
+                setup.remove_from(&format!("the rule \"{}\"", rule.text), &rule.path),
             ),
             NoListing::Variable(name) => Reason::new(
                 format!("with {name} set, Claude gets no listing"),

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use super::{ClaudeEnvironment, release};
 use crate::agent::{Notice, NoticeKind, Switch};
-use crate::base::disk::{read_json, real};
+use crate::base::disk::{read_json, read_text, real};
 pub use permissions::{Permission, PermissionRule};
 
 /// Whose settings a file holds. A later layer wins.
@@ -59,6 +59,8 @@ impl File {
 pub struct Settings {
     /// Those that Claude Code accepts, weakest first.
     files: Vec<File>,
+    /// Those that it ignores.
+    refused: Vec<PathBuf>,
     /// From `.claude.json`.
     pub(super) state_variables: HashMap<String, Value>,
     /// The model of the subagent that runs the session.
@@ -109,7 +111,7 @@ impl Settings {
     }
 
     pub fn load(environment: &ClaudeEnvironment, notices: &mut Vec<Notice>) -> Self {
-        let mut files = Vec::new();
+        let (mut files, mut refused) = (Vec::new(), Vec::new());
         for (layer, path) in Self::paths(environment) {
             let mut tell = |message| {
                 notices.push(Notice { kind: NoticeKind::Settings, path: path.clone(), message })
@@ -120,10 +122,13 @@ impl Settings {
             };
             match values {
                 Ok(values) => files.extend(values.map(|values| File { layer, path, values })),
-                Err(cause) => tell(format!("Claude Code ignores this whole file: {cause}")),
+                Err(cause) => {
+                    tell(format!("Claude Code ignores this whole file: {cause}"));
+                    refused.push(path);
+                }
             }
         }
-        Self { files, ..Self::default() }
+        Self { files, refused, ..Self::default() }
     }
 
     /// These settings without the files that are stronger than `layer`.
@@ -250,6 +255,30 @@ impl Settings {
         self.files.iter().flat_map(|file| PermissionRule::all_in(&file.values, &file.path))
     }
 
+    pub(super) fn permission_mode(&self) -> Option<&str> {
+        self.strongest(|values| values["permissions"]["defaultMode"].as_str())
+    }
+
+    /// The working directory, and the folders that the permissions add to it.
+    pub(super) fn working_folders(&self, environment: &ClaudeEnvironment) -> Vec<PathBuf> {
+        let lists = self.values().map(|(_, it)| &it["permissions"]["additionalDirectories"]);
+        let added = lists.filter_map(Value::as_array).flatten().filter_map(Value::as_str);
+        added.chain(["."]).map(|folder| environment.expand(folder, &environment.cwd)).collect()
+    }
+
+    /// Each file that counts, weakest first.
+    pub(super) fn values(&self) -> impl Iterator<Item = (&Path, &Value)> {
+        self.files.iter().map(|file| (&*file.path, &file.values))
+    }
+
+    /// A file that names `key`, and that Claude Code ignores. It reads the disk.
+    pub fn refused_with(&self, key: &str) -> Option<&Path> {
+        let has_key = |path: &&PathBuf| {
+            read_text(path).ok().flatten().is_some_and(|text| text.contains(&format!("\"{key}\"")))
+        };
+        self.refused.iter().rfind(has_key).map(PathBuf::as_path)
+    }
+
     /// A skill's entry in `skillOverrides`, with the layer and the file that decide it.
     pub fn switch(&self, name: &str) -> Option<(Switch, Layer, &Path)> {
         self.files.iter().rev().find_map(|file| {
@@ -262,11 +291,10 @@ impl Settings {
         self.strongest(|values| values["enabledPlugins"].get(id).map(|value| *value == true))
     }
 
-    /// The file that decides that a plugin is on.
-    pub(super) fn enables_plugin(&self, id: &str) -> Option<&Path> {
-        let file =
-            self.files.iter().rfind(|file| file.values["enabledPlugins"].get(id).is_some())?;
-        (file.values["enabledPlugins"][id] == true).then_some(&file.path)
+    /// The file that decides whether a plugin is on.
+    pub(super) fn plugin_file(&self, id: &str) -> Option<&Path> {
+        let file = self.files.iter().rfind(|file| file.values["enabledPlugins"].get(id).is_some());
+        file.map(|file| &*file.path)
     }
 
     /// The keys of `enabledPlugins`, in the order in which they first appear. They may repeat.

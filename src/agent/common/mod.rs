@@ -4,6 +4,7 @@ pub mod config;
 pub mod frontmatter;
 pub mod precedence;
 pub mod search;
+pub mod text_link;
 pub mod walk;
 pub mod xml;
 pub mod yaml;

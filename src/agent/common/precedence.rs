@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::agent::{
-    Assumptions, Bundled, Entry, Environment, Found, Reason, SkillId, Status, Switch,
+    Assumptions, Bundled, Entry, Environment, Found, Kind, Reason, SkillId, Status, Switch,
 };
 
 /// A rule of thumb for text that skilltui knows only the size of.
@@ -59,6 +59,10 @@ pub fn shadowing(status: &Status, winner: &Found, environment: &Environment) -> 
         Status::Duplicate { .. } => Reason::new(
             format!("it is the same file as {path}, which loads once"),
             format!("call it {}, or remove one link", winner.name),
+        ),
+        _ if winner.kind == Kind::Command => Reason::new(
+            format!("shadowed by the {} command at {path}", winner.scope.label()),
+            format!("remove or rename {path}; a skill needs no command to be called by name"),
         ),
         _ => Reason::new(
             format!("shadowed by the {} skill at {path}", winner.scope.label()),

@@ -117,6 +117,11 @@ impl Walk {
                 strays.push(Hit::at(path, Some(Obstacle::BrokenLink)));
             } else if name.eq_ignore_ascii_case(FILE_NAME) && !folder.is_in_skill {
                 strays.push(Hit::at(path, Some(Obstacle::WrongFileName)));
+            } else if depth == 0
+                && let Some((target, reason)) = super::text_link::to_folder(&path)
+            {
+                let file = Some(target.join(FILE_NAME)).filter(|file| file.exists());
+                strays.push(Hit::at(file.unwrap_or(path), Some(Obstacle::TextLink(reason))));
             } else if depth == 0 && path.extension().is_some_and(|extension| extension == "md") {
                 strays.push(Hit::at(path, Some(Obstacle::LooseFile)));
             }

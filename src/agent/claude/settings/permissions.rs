@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use globset::Glob;
 use serde_json::Value;
 
+use crate::agent::claude::frontmatter::Frontmatter;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Permission {
     Allow,
@@ -44,6 +46,34 @@ impl PermissionRule {
         let matches = || Glob::new(name).is_ok_and(|glob| glob.compile_matcher().is_match(tool));
         (name == tool || (name.contains('*') && !name.starts_with("mcp__") && matches()))
             .then_some(pattern)
+    }
+
+    /// Each rule in a skill's `allowed-tools`, which commas and spaces outside brackets part.
+    pub fn granted_by(frontmatter: &Frontmatter) -> Vec<&str> {
+        let texts = frontmatter.get("allowed-tools").map(|it| it.texts()).unwrap_or_default();
+        let parts = texts.into_iter().flat_map(|text| {
+            let mut depth = 0_i32;
+            text.split(move |c: char| {
+                depth += i32::from(c == '(') - i32::from(c == ')');
+                depth <= 0 && (c == ',' || c.is_whitespace())
+            })
+        });
+        parts.filter(|part| !part.is_empty()).collect()
+    }
+
+    /// Whether a rule's pattern covers `text`. A last ` *` or `:*` stands for any further words, or none.
+    pub fn matches(pattern: &str, text: &str) -> bool {
+        let whole = |pattern: &str| {
+            let Some((start, others)) = pattern.split_once('*') else { return pattern == text };
+            let (middle, end) = others.rsplit_once('*').unwrap_or(("", others));
+            let inner = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+            let skip = |rest, part| str::split_once(rest, part).map(|(_, after)| after);
+            inner.and_then(|inner| middle.split('*').try_fold(inner, skip)).is_some()
+        };
+        match pattern.strip_suffix(" *").or(pattern.strip_suffix(":*")) {
+            Some(prefix) => whole(prefix) || whole(&format!("{prefix} *")),
+            None => whole(pattern),
+        }
     }
 
     pub fn removes_skill_tool(&self) -> bool {
