@@ -17,7 +17,7 @@ pub struct Condition {
 }
 
 impl Condition {
-    pub(super) fn of(paths: Option<&Value>, folder: Option<PathBuf>) -> Option<Self> {
+    pub fn of(paths: Option<&Value>, folder: Option<PathBuf>) -> Option<Self> {
         let texts = paths.map(Value::texts).unwrap_or_default();
         let listed = texts.into_iter().flat_map(split_outside_braces);
         let trimmed = listed.map(|pattern| pattern.strip_suffix("/**").unwrap_or(pattern));

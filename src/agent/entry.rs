@@ -135,7 +135,7 @@ impl Deref for Entry {
 impl Entry {
     /// Listed in full, unless something stops it from loading. The agent has yet to spell its line.
     pub(super) fn new(found: Arc<Found>) -> Self {
-        let rejection = || found.reading.rejection.clone().map(Obstacle::Rejected);
+        let rejection = || found.reading.rejection.clone().map(|it| Obstacle::Rejected(it.reason));
         let obstacle = found.obstacle.clone().or_else(rejection);
         Self {
             reason: obstacle.as_ref().map(|obstacle| obstacle.reason(&found.path)),

@@ -58,7 +58,7 @@ impl Environment {
     }
 
     /// A path from a settings file: from the home folder after `~`, and else from `base`.
-    pub(super) fn expand(&self, path: impl AsRef<Path>, base: &Path) -> PathBuf {
+    pub fn expand(&self, path: impl AsRef<Path>, base: &Path) -> PathBuf {
         let path = path.as_ref();
         let joined =
             path.strip_prefix("~").map_or_else(|_| base.join(path), |it| self.home.join(it));

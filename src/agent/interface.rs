@@ -21,12 +21,20 @@ pub struct Profile {
     /// Its name in `--agent` and in JSON.
     pub id: &'static str,
     pub name: &'static str,
+    /// Two letters, for the heading of a narrow column.
+    pub initials: &'static str,
     /// Who reads the listing, in a sentence: "Claude sees only its name".
     pub reader: &'static str,
     /// The release whose rules skilltui follows.
     pub version: &'static str,
     /// Whether a skill goes by its folder's name, rather than by its `name` field.
     pub names_by_folder: bool,
+    /// The characters of a description that it sends at most, if no setting changes that.
+    pub cuts_description_at: Option<usize>,
+    /// Whether an explicit call puts its arguments in place of `$ARGUMENTS`.
+    pub fills_arguments: bool,
+    /// How a skill is hidden from the model, where `disable-model-invocation` does not do it.
+    pub how_to_hide: Option<&'static str>,
     /// What an explicit call starts with.
     pub sigil: char,
     /// The folders of a project in which it finds skills. New skills go into the first.
@@ -45,6 +53,11 @@ pub trait Agent: Debug + Sync {
 
     /// What it makes of a SKILL.md with these bytes, in a folder of this name.
     fn read(&self, bytes: &[u8], folder: &str) -> Reading;
+
+    /// Adds to the `reading` of a SKILL.md what follows from the file itself and those beside it.
+    fn read_beside(&self, _file: &Path, reading: Reading) -> Reading {
+        reading
+    }
 
     /// Reads its settings. A file that it can't use becomes a notice.
     fn configure(&self, environment: Arc<Environment>, notices: &mut Vec<Notice>)
@@ -77,6 +90,8 @@ impl PartialEq for dyn Agent {
         self.profile().id == other.profile().id
     }
 }
+
+impl Eq for dyn Agent {}
 
 /// An agent under the user's settings.
 pub trait Setup: Any + Debug + Send + Sync {

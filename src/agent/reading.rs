@@ -13,6 +13,41 @@ impl Reason {
     }
 }
 
+/// The part of a file for which an agent drops it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Encoding,
+    Bom,
+    Fence,
+    Yaml,
+    /// The file is a link.
+    Link,
+    Missing(&'static str),
+    WrongType(&'static str),
+    /// The value is too long, or has characters that are not allowed.
+    Invalid(&'static str),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rejection {
+    pub fault: Fault,
+    pub reason: Reason,
+}
+
+impl Fault {
+    /// The field at fault, if it is one.
+    pub fn key(self) -> Option<&'static str> {
+        match self {
+            Self::Missing(key) | Self::WrongType(key) | Self::Invalid(key) => Some(key),
+            _ => None,
+        }
+    }
+
+    pub(super) fn because(self, cause: impl Into<String>, remedy: impl Into<String>) -> Rejection {
+        Rejection { fault: self, reason: Reason::new(cause, remedy) }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reading {
     /// What the agent calls the skill, without a plugin's prefix.
@@ -34,7 +69,7 @@ pub struct Reading {
     pub is_forked: bool,
     pub argument_hint: Option<String>,
     /// Why the agent drops the file.
-    pub rejection: Option<Reason>,
+    pub rejection: Option<Rejection>,
     /// Why the agent loses the frontmatter or garbles the text, although the file loads.
     pub misreading: Option<Reason>,
 }
@@ -58,7 +93,7 @@ impl Reading {
         }
     }
 
-    pub fn rejected(folder: &str, reason: Reason) -> Self {
-        Self { rejection: Some(reason), ..Self::new(folder, None, None) }
+    pub fn rejected(folder: &str, rejection: Rejection) -> Self {
+        Self { rejection: Some(rejection), ..Self::new(folder, None, None) }
     }
 }

@@ -3,12 +3,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::Plan;
-use crate::agent::{Found, Scope};
+use crate::agent::{Agent, DEFAULT_AGENT, Found, Scope, ensure_read_alike};
+use crate::analysis::lint;
 use crate::base::disk::real;
+use crate::base::text::names_of;
 use crate::library::Library;
+use crate::skill::FILE_NAME;
 
 /// Why no fix is made to this skill, if none is.
 pub fn off_limits(library: &Library, skill: &Found) -> Option<&'static str> {
@@ -51,6 +54,31 @@ impl Plan {
             self.warn(format!("{}: {cause}", self.shorten(&skill.path)));
         }
         self.warn_of_link(&skill.path);
+    }
+
+    /// Admits new values, if each agent that the skill is meant for reads them as typed.
+    pub(super) fn admit_values(&mut self, path: &Path, before: &str, after: &str) -> Result<()> {
+        let Some(folder) =
+            path.parent().and_then(Path::file_name).filter(|_| path.ends_with(FILE_NAME))
+        else {
+            return Ok(());
+        };
+        let folder = folder.to_string_lossy();
+        let agents = lint::Options::load_for(&self.library, Default::default(), path).agents(path);
+        ensure_read_alike(&agents, &folder, before, after).map_err(|error| {
+            anyhow!("{error}. If the skill is not for that agent, leave it out of `agents` under [lint] in the config file")
+        })?;
+        let hides = |agent: &dyn Agent, text: &str| {
+            agent.read_beside(path, agent.read(text.as_bytes(), &folder)).is_manual_only
+        };
+        if hides(DEFAULT_AGENT, after) && !hides(DEFAULT_AGENT, before) {
+            let offering = agents.into_iter().filter(|&agent| !hides(agent, after));
+            let names: Vec<_> = offering.map(|agent| agent.profile().name).collect();
+            if !names.is_empty() {
+                self.warn(format!("{} will still offer the skill to the model", names_of(&names)));
+            }
+        }
+        Ok(())
     }
 
     /// Admits an edit that skilltui worked out.

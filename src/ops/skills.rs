@@ -25,6 +25,7 @@ impl Plan {
         if value.is_some() && keys::known(key.split('.').next().unwrap_or(key)).is_none() {
             self.warn(format!("Claude Code does not know the key {key}, and ignores it"));
         }
+        self.admit_values(path, &before, &after)?;
         self.admit_edit(skill);
         self.write_skill(path, &before, after)?;
         let verb = if value.is_some() { "Set" } else { "Removed" };
@@ -41,6 +42,7 @@ impl Plan {
         if is_stacked && draft != *before {
             self.ensure_frontmatter_is_found(base, before)?;
         }
+        self.admit_values(path, before, &draft)?;
         self.admit_edit(base);
         self.write_skill(path, before, draft)?;
         self.summarize(format!("Saved {}", self.shorten(path)));
@@ -61,7 +63,9 @@ impl Plan {
             self.warn_of_namesakes(name);
         }
         let path = folder.join(FILE_NAME);
-        self.write(&path, None, template(name, description)?)?;
+        let text = template(name, description)?;
+        self.admit_values(&path, "", &text)?;
+        self.write(&path, None, text)?;
         self.summarize(format!("Created {name} in {}", self.shorten(skills_folder)));
         self.skill_path = Some(path);
         Ok(self)

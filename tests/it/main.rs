@@ -10,6 +10,7 @@ mod editing;
 mod history;
 mod lint;
 mod live;
+mod portability;
 mod recorded;
 mod secrets;
 mod setups;

@@ -5,9 +5,13 @@ use crate::agent::Profile;
 pub const PROFILE: Profile = Profile {
     id: "claude",
     name: "Claude Code",
+    initials: "CC",
     reader: "Claude",
     version: VERSION,
     names_by_folder: true,
+    cuts_description_at: None,
+    fills_arguments: true,
+    how_to_hide: None,
     sigil: '/',
     project_folders: &[".claude/skills"],
     models: MODELS,

@@ -13,7 +13,7 @@ use crate::agent::common::config::{first_of, members, texts};
 use crate::agent::common::search::{Search, children, inside};
 use crate::agent::common::walk::{Walk, by_bytes};
 use crate::agent::common::yaml;
-use crate::agent::{Discovery, Found, Obstacle, Plugin, Reason, Scope};
+use crate::agent::{Discovery, Obstacle, Plugin, Reason, Scope};
 use crate::base::disk::{self, real};
 use crate::base::limits::SKILL_FILE_BYTES;
 
@@ -97,7 +97,7 @@ pub fn discover(mut search: Search, config: &Config) -> Result<(Discovery, Vec<O
             namespace: found.real_path.ancestors().skip(1).find_map(|folder| {
                 namespaces.entry(folder).or_insert_with(|| namespace(folder)).clone()
             }),
-            policy: policy(found).unwrap_or_default(),
+            policy: policy(found.folder()).unwrap_or_default(),
         });
     let origins = origins.collect();
     Ok((discovery, origins))
@@ -111,8 +111,8 @@ fn namespace(folder: &Path) -> Option<String> {
 }
 
 /// A file that does not parse is ignored.
-fn policy(found: &Found) -> Option<Policy> {
-    let bytes = disk::read(&found.folder().join("agents/openai.yaml"), SKILL_FILE_BYTES).ok()?;
+pub fn policy(folder: &Path) -> Option<Policy> {
+    let bytes = disk::read(&folder.join("agents/openai.yaml"), SKILL_FILE_BYTES).ok()?;
     yaml::parse::<Sidecar>(str::from_utf8(&bytes).ok()?).ok()?.policy
 }
 

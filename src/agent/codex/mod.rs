@@ -8,14 +8,14 @@ mod read;
 mod release;
 mod roots;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::common::search::Search;
 use super::{
-    Agent, Assumptions, Call, Discovery, Entry, Environment, Found, Invocation, ListedSkill,
+    Agent, Assumptions, Call, Discovery, Entry, Environment, Fault, Found, Invocation, ListedSkill,
     Message, Model, Notice, Profile, Reading, Refusal, Resolution, Setup, Source, Status,
 };
 use config::Config;
@@ -42,6 +42,19 @@ impl Agent for Codex {
 
     fn read(&self, bytes: &[u8], folder: &str) -> Reading {
         read::read(bytes, folder)
+    }
+
+    fn read_beside(&self, file: &Path, reading: Reading) -> Reading {
+        let policy = file.parent().and_then(discover::policy).unwrap_or_default();
+        let link = || {
+            let remedy = "link the folder, not the file";
+            file.is_symlink().then(|| Fault::Link.because("its SKILL.md is itself a link", remedy))
+        };
+        Reading {
+            is_manual_only: policy.allow_implicit_invocation == Some(false),
+            rejection: reading.rejection.or_else(link),
+            ..reading
+        }
     }
 
     fn configure(

@@ -4,7 +4,9 @@ use serde::Deserialize;
 
 use super::release::LONGEST_NAME;
 use crate::agent::common::{frontmatter, yaml};
-use crate::agent::{Reading, Reason};
+use crate::agent::{Fault, Reading, Rejection};
+
+const SHORT_DESCRIPTION: &str = "metadata.short-description";
 
 #[derive(Deserialize)]
 struct Fields {
@@ -23,14 +25,16 @@ struct Metadata {
 }
 
 pub fn read(bytes: &[u8], folder: &str) -> Reading {
-    parse(bytes, folder).unwrap_or_else(|reason| Reading::rejected(folder, reason))
+    parse(bytes, folder).unwrap_or_else(|it| Reading::rejected(folder, it))
 }
 
-fn parse(bytes: &[u8], folder: &str) -> Result<Reading, Reason> {
+fn parse(bytes: &[u8], folder: &str) -> Result<Reading, Rejection> {
     let text = str::from_utf8(bytes)
-        .map_err(|_| Reason::new("the file is not UTF-8", "save it as UTF-8"))?;
+        .map_err(|_| Fault::Encoding.because("the file is not UTF-8", "save it as UTF-8"))?;
     if text.starts_with('\u{feff}') {
-        return Err(Reason::new("the file starts with a BOM", "save it as UTF-8 without a BOM"));
+        return Err(
+            Fault::Bom.because("the file starts with a BOM", "save it as UTF-8 without a BOM")
+        );
     }
     let (source, _) = frontmatter::split(text, |line| line.trim() == "---")?;
     let first_try = yaml::parse::<Fields>(source);
@@ -38,8 +42,10 @@ fn parse(bytes: &[u8], folder: &str) -> Result<Reading, Reason> {
     let fields = first_try.or_else(|error| {
         yaml::parse(&repaired(source)).map_err(|_| match error.split_once(": invalid type") {
             Some(("metadata", _)) => frontmatter::wrong_type("metadata", "a map"),
-            Some((key, _)) => frontmatter::wrong_type(key, "text"),
-            None => frontmatter::invalid_yaml(&error),
+            Some(("name", _)) => frontmatter::wrong_type("name", "text"),
+            Some(("description", _)) => frontmatter::wrong_type("description", "text"),
+            Some((SHORT_DESCRIPTION, _)) => frontmatter::wrong_type(SHORT_DESCRIPTION, "text"),
+            _ => frontmatter::invalid_yaml(&error),
         })
     })?;
     let one_line = |text: Option<String>| {
@@ -49,7 +55,7 @@ fn parse(bytes: &[u8], folder: &str) -> Result<Reading, Reason> {
     let reading = Reading::new(folder, one_line(fields.name), Some(description));
     if reading.name.chars().count() > LONGEST_NAME {
         let cause = format!("its name is over {LONGEST_NAME} characters long");
-        return Err(Reason::new(cause, "shorten its `name`"));
+        return Err(Fault::Invalid("name").because(cause, "shorten its `name`"));
     }
     Ok(Reading { is_repaired, ..reading })
 }

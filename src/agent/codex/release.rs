@@ -5,9 +5,13 @@ use crate::agent::Profile;
 pub const PROFILE: Profile = Profile {
     id: "codex",
     name: "Codex",
+    initials: "Cx",
     reader: "Codex",
     version: "0.177.4",
     names_by_folder: false,
+    cuts_description_at: Some(LONGEST_DESCRIPTION),
+    fills_arguments: false,
+    how_to_hide: Some("set `policy.allow_implicit_invocation: false` in its agents/openai.yaml"),
     sigil: '$',
     project_folders: &[".agents/skills", ".codex/skills"],
     models: &[DEFAULT_MODEL, "gpt-6.2-sol", "gpt-5.5"],

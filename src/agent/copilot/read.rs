@@ -4,7 +4,7 @@ use yaml_serde::Value;
 
 use super::release::{LONGEST_DESCRIPTION, LONGEST_NAME, STAND_IN_LINES};
 use crate::agent::common::{frontmatter, yaml};
-use crate::agent::{Reading, Reason};
+use crate::agent::{Fault, Reading, Rejection};
 use crate::base::text::thousands;
 
 type Fits = fn(&Value) -> bool;
@@ -22,19 +22,19 @@ const TYPES: [(&str, &str, Fits); 6] = [
 ];
 
 pub fn skill(bytes: &[u8], folder: &str) -> Reading {
-    parse(bytes, folder, true).unwrap_or_else(|reason| Reading::rejected(folder, reason))
+    parse(bytes, folder, true).unwrap_or_else(|it| Reading::rejected(folder, it))
 }
 
 /// A command needs no frontmatter.
 pub fn command(bytes: &[u8], stem: &str) -> Reading {
-    parse(bytes, stem, false).unwrap_or_else(|reason| Reading::rejected(stem, reason))
+    parse(bytes, stem, false).unwrap_or_else(|it| Reading::rejected(stem, it))
 }
 
-pub fn split(text: &str) -> Result<(&str, &str), Reason> {
+pub fn split(text: &str) -> Result<(&str, &str), Rejection> {
     frontmatter::split(text.strip_prefix('\u{feff}').unwrap_or(text), frontmatter::is_plain_fence)
 }
 
-fn parse(bytes: &[u8], folder: &str, needs_frontmatter: bool) -> Result<Reading, Reason> {
+fn parse(bytes: &[u8], folder: &str, needs_frontmatter: bool) -> Result<Reading, Rejection> {
     let (text, is_malformed) = encoding_rs::UTF_8.decode_without_bom_handling(bytes);
     let (source, body) = match split(&text) {
         Err(_) if !needs_frontmatter => ("", &*text),
@@ -60,7 +60,7 @@ fn parse(bytes: &[u8], folder: &str, needs_frontmatter: bool) -> Result<Reading,
     if units > LONGEST_DESCRIPTION {
         let [units, most] = [units, LONGEST_DESCRIPTION].map(thousands);
         let cause = format!("its description has {units} characters, over the limit of {most}");
-        return Err(Reason::new(cause, "shorten it"));
+        return Err(Fault::Invalid("description").because(cause, "shorten it"));
     }
     if !reading.is_described {
         reading.description = stand_in(body);
@@ -68,7 +68,7 @@ fn parse(bytes: &[u8], folder: &str, needs_frontmatter: bool) -> Result<Reading,
     Ok(reading)
 }
 
-fn checked_name(name: &str) -> Result<String, Reason> {
+fn checked_name(name: &str) -> Result<String, Rejection> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "._-: ".contains(c);
     let cause = if !name.chars().all(is_allowed) {
         "its name has a character other than ASCII letters, digits, spaces and . _ - :".into()
@@ -79,7 +79,8 @@ fn checked_name(name: &str) -> Result<String, Reason> {
     } else {
         return Ok(name.split_whitespace().collect::<Vec<_>>().join("-"));
     };
-    Err(Reason::new(cause, "give it a short `name` of lowercase letters, digits and hyphens"))
+    Err(Fault::Invalid("name")
+        .because(cause, "give it a short `name` of lowercase letters, digits and hyphens"))
 }
 
 fn stand_in(body: &str) -> String {

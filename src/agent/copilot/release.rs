@@ -5,9 +5,13 @@ use crate::agent::Profile;
 pub const PROFILE: Profile = Profile {
     id: "copilot",
     name: "Copilot CLI",
+    initials: "Cp",
     reader: "Copilot",
     version: "1.0.102",
     names_by_folder: false,
+    cuts_description_at: None,
+    fills_arguments: true,
+    how_to_hide: None,
     sigil: '/',
     project_folders: &[".github/skills", ".agents/skills", ".claude/skills"],
     models: &["claude-sonnet-4.6", "gpt-5.5"],

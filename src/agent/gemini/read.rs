@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::agent::common::{frontmatter, yaml};
-use crate::agent::{Reading, Reason};
+use crate::agent::{Reading, Rejection};
 use crate::base::text::is_js_space;
 
 /// UTF-8, or the UTF-16 that a BOM announces, and whether bytes were lost.
@@ -12,19 +12,19 @@ fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     (text, is_malformed)
 }
 
-fn split(text: &str) -> Result<(&str, &str), Reason> {
+fn split(text: &str) -> Result<(&str, &str), Rejection> {
     frontmatter::split(text.strip_prefix('\u{feff}').unwrap_or(text), frontmatter::is_plain_fence)
 }
 
 pub fn read(bytes: &[u8], folder: &str) -> Reading {
-    parse(bytes, folder).unwrap_or_else(|reason| Reading::rejected(folder, reason))
+    parse(bytes, folder).unwrap_or_else(|it| Reading::rejected(folder, it))
 }
 
 pub fn body(bytes: &[u8]) -> String {
     split(&decode(bytes).0).map_or("", |(_, body)| body.trim_matches(is_js_space)).to_owned()
 }
 
-fn parse(bytes: &[u8], folder: &str) -> Result<Reading, Reason> {
+fn parse(bytes: &[u8], folder: &str) -> Result<Reading, Rejection> {
     let (text, is_malformed) = decode(bytes);
     let (source, _) = split(&text)?;
     let as_yaml = yaml::parse_as_js(source).ok().and_then(|fields| {
@@ -38,7 +38,7 @@ fn parse(bytes: &[u8], folder: &str) -> Result<Reading, Reason> {
 }
 
 /// The last `name:` and the last `description:`, in any case and at any indent.
-fn by_lines(source: &str) -> Result<(String, String), Reason> {
+fn by_lines(source: &str) -> Result<(String, String), Rejection> {
     let (mut name, mut description) = (None, None);
     let mut lines = source.lines().map(Line::new).peekable();
     while let Some(line) = lines.next() {

@@ -5,9 +5,13 @@ use crate::agent::Profile;
 pub const PROFILE: Profile = Profile {
     id: "gemini",
     name: "Gemini CLI",
+    initials: "Ge",
     reader: "Gemini",
     version: "0.72.0",
     names_by_folder: false,
+    cuts_description_at: None,
+    fills_arguments: false,
+    how_to_hide: Some("only `skills.disabled` in settings.json hides it, from you too"),
     sigil: '/',
     project_folders: &[".gemini/skills", ".agents/skills"],
     models: &[DEFAULT_MODEL],

@@ -1,11 +1,11 @@
 //! A SKILL.md as OpenCode reads it.
 
 use crate::agent::common::{frontmatter, yaml};
-use crate::agent::{Reading, Reason};
+use crate::agent::{Reading, Rejection};
 use crate::base::text::{is_js_space, is_js_word};
 
 pub fn read(bytes: &[u8], folder: &str) -> Reading {
-    parse(bytes, folder).unwrap_or_else(|reason| Reading::rejected(folder, reason))
+    parse(bytes, folder).unwrap_or_else(|it| Reading::rejected(folder, it))
 }
 
 /// The YAML and the body. The frontmatter ends at a line that starts with `---`, or with the file.
@@ -20,7 +20,7 @@ pub fn split(text: &str) -> Option<(&str, &str)> {
     matches!(language.trim(), "" | "yaml" | "yml").then_some(parts)
 }
 
-fn parse(bytes: &[u8], folder: &str) -> Result<Reading, Reason> {
+fn parse(bytes: &[u8], folder: &str) -> Result<Reading, Rejection> {
     let (text, is_malformed) = encoding_rs::UTF_8.decode_without_bom_handling(bytes);
     let (source, _) = split(&text).ok_or_else(frontmatter::unopened)?;
     let first_try = yaml::parse_as_js(source);

@@ -5,9 +5,13 @@ use crate::agent::Profile;
 pub const PROFILE: Profile = Profile {
     id: "opencode",
     name: "OpenCode",
+    initials: "OC",
     reader: "OpenCode",
     version: "1.19.5",
     names_by_folder: false,
+    cuts_description_at: None,
+    fills_arguments: true,
+    how_to_hide: Some("deny it under `permission.skill` in opencode.json"),
     sigil: '/',
     project_folders: &[".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills"],
     models: &["anthropic/claude-sonnet-4-6", "openai/gpt-5.5"],

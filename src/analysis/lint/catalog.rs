@@ -4,8 +4,8 @@ use serde::{Deserialize, Deserializer};
 
 use super::rule::{Rule, rules};
 use super::{
-    body, fences, fields, invisible, links, lists, loading, references, rivals, spec, syntax,
-    trust, values, wording, workflow,
+    body, fences, fields, invisible, links, lists, loading, portable, references, rivals, spec,
+    syntax, trust, values, wording, workflow,
 };
 
 rules! {
@@ -26,6 +26,7 @@ impl Rule {
             lists::RULES,
             loading::RULES,
             spec::RULES,
+            portable::RULES,
             rivals::RULES,
             body::RULES,
             links::RULES,

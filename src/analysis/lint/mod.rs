@@ -1,5 +1,6 @@
 //! Finds what is wrong with skills, and fixes what it can. `docs/lint.md` has the rules.
 
+mod audience;
 mod body;
 mod bundle;
 mod catalog;
@@ -17,6 +18,8 @@ mod markdown;
 mod mcp;
 mod options;
 mod plan;
+mod portable;
+mod portable_fixes;
 mod reach;
 mod references;
 mod repair;
@@ -77,7 +80,13 @@ pub fn check_keeping<T: Send>(
         let own = &own[..own.partition_point(|it| it.entry == entry)];
         check_among(library, entry, own, &servers, options).into_iter().map(&keep)
     };
-    let shared = [loading::check_notices(library), options.faults.clone()].concat().into_iter();
+    let shared = [
+        loading::check_notices(library),
+        options.faults.clone(),
+        portable::check_unseen(library, options),
+    ]
+    .concat()
+    .into_iter();
     let mut all: Vec<_> = shared.filter(|it| options.is_on(it.rule, &it.path)).map(&keep).collect();
     all.par_extend(entries.par_iter().flat_map_iter(check_entry));
     all
@@ -98,6 +107,7 @@ fn check_among(
     let subject = Subject::new(library, &library.entries[entry]);
     let mut found = check_skill(&subject, &Bundle::of(&subject), servers, options);
     found.extend(loading::check(&subject, entry));
+    portable::tell_once(&subject, &mut found);
     found.extend(rivals::check(&subject, entry));
     found.extend(rivalries.iter().map(|rivalry| rivalry.diagnostic(library, &subject)));
     finished(&subject, entry, found, options)
@@ -108,6 +118,7 @@ fn check_among(
 pub fn check_draft(library: &Library, entry: SkillId, options: &Options) -> Vec<Diagnostic> {
     let subject = Subject::new(library, &library.entries[entry]);
     let mut found = check_frontmatter(&subject, options);
+    portable::check_draft(&subject, options, &mut found);
     found.extend(rivals::check(&subject, entry));
     finished(&subject, entry, found, options)
 }
@@ -138,9 +149,12 @@ fn check_skill(
     options: &Options,
 ) -> Vec<Diagnostic> {
     if matches!(subject.found.obstacle, Some(Obstacle::Elsewhere(_))) {
-        return Vec::new();
+        let mut found = Vec::new();
+        portable::check(subject, options, &mut found);
+        return found;
     }
     let mut found = check_frontmatter(subject, options);
+    portable::check(subject, options, &mut found);
     if has_text(subject) {
         found.extend(body::check(subject));
         found.extend(trust::check(subject, bundle, servers));

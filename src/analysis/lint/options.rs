@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::audience::{Agents, Audience};
 use super::catalog::BAD_LINT_SETTING;
 use super::diagnostic::clipped;
 use super::spec::Target;
 use super::subject::Subject;
 use super::{Diagnostic, Rule};
+use crate::agent::{AGENTS, Agent, DEFAULT_AGENT};
 use crate::base::disk;
 use crate::base::text::lines_at;
 use crate::library::Library;
@@ -26,6 +28,8 @@ const LONGEST_FILE: u64 = 64_000;
 pub struct Choices {
     pub ignore: Vec<&'static Rule>,
     pub target: Option<Target>,
+    /// The agents that the skills are meant for, in place of those that skilltui finds.
+    pub agents: Option<Agents>,
 }
 
 #[derive(Deserialize)]
@@ -38,7 +42,8 @@ struct File {
 /// The default has every rule on, for Claude Code.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    user: Choices,
+    pub user: Choices,
+    audience: Audience,
     repositories: FxHashMap<PathBuf, Choices>,
     /// What is wrong with the repositories' files.
     pub(super) faults: Vec<Diagnostic>,
@@ -47,12 +52,20 @@ pub struct Options {
 impl Options {
     /// The user's choices, and those of each `.skilltui.toml` at or above the library's skills.
     pub fn load(library: &Library, user: Choices) -> Self {
-        let mut options = Self { user, ..Self::default() };
+        let mut options = Self { user, audience: Audience::of(library), ..Self::default() };
         let mut seen = HashSet::new();
         for entry in library.asked() {
             let folders = library.entries[entry].folder().ancestors();
             folders.take_while(|folder| seen.insert(*folder)).for_each(|up| options.read(up));
         }
+        options
+    }
+
+    /// The same, for one file that need not exist yet.
+    pub fn load_for(library: &Library, user: Choices, path: &Path) -> Self {
+        let mut options =
+            Self { user, audience: Audience::of_file(library, path), ..Self::default() };
+        path.ancestors().skip(1).for_each(|up| options.read(up));
         options
     }
 
@@ -88,6 +101,26 @@ impl Options {
 
     pub(super) fn target(&self, path: &Path) -> Target {
         self.choices(path).find_map(|choices| choices.target).unwrap_or(Target::ClaudeCode)
+    }
+
+    /// The agents besides Claude Code that the skill at `path` is meant for.
+    pub fn agents(&self, path: &Path) -> Agents {
+        let chosen = self.choices(path).find_map(|choices| choices.agents.as_ref());
+        self.other_agents(|agent| {
+            chosen.map_or_else(|| self.audience.includes(agent, path), |it| it.contains(&agent))
+        })
+    }
+
+    /// The same, for any skill.
+    pub(super) fn agents_anywhere(&self) -> Agents {
+        let chosen = self.repositories.values().flat_map(|it| it.agents.iter().flatten());
+        let found: Agents = self.audience.anywhere().chain(chosen).copied().collect();
+        self.other_agents(|agent| self.user.agents.as_ref().unwrap_or(&found).contains(&agent))
+    }
+
+    fn other_agents(&self, is_meant: impl Fn(&'static dyn Agent) -> bool) -> Agents {
+        let others = AGENTS.iter().copied().filter(|&agent| agent != DEFAULT_AGENT);
+        others.filter(|&agent| self.audience.viewer == Some(agent) || is_meant(agent)).collect()
     }
 
     pub(super) fn is_on(&self, rule: &'static Rule, path: &Path) -> bool {
