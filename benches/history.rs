@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use skilltui::agent::claude::ClaudeEnvironment;
 use skilltui::agent::{Assumptions, DEFAULT_AGENT, Environment, Source};
+use skilltui::analysis::Monitor;
 use skilltui::analysis::history::{History, Replay};
 use skilltui::analysis::tester::Tester;
 use skilltui::library::Library;
@@ -47,7 +48,7 @@ fn main() -> Result<()> {
         let history =
             History::read(&library.claude(History::FEATURE)?, &never).context("cancelled")?;
         let read = started.elapsed() - loaded;
-        Replay::of(&history, &Tester::new(library.into()), &never).context("cancelled")?;
+        Replay::of(&history, &Tester::new(library.into()), Monitor::none()).context("cancelled")?;
         let replayed = started.elapsed() - loaded - read;
         let (bytes, coverage) = (history.transcripts.bytes, history.coverage());
         println!(

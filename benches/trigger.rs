@@ -8,7 +8,7 @@ use std::time::Instant;
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
-use skilltui::rank::{Candidate, Index, Query};
+use skilltui::rank::{Candidate, Index};
 
 const ENGLISH: &str = "our checkout tests keep failing on CI after the upgrade, find out why and open a pull request with the fix";
 const CHINESE: &str = "帮我审查一下这次提交的代码，看看有没有安全问题，然后写一份发布说明";
@@ -25,28 +25,24 @@ fn main() -> Result<()> {
     for size in [1_000, 10_000] {
         println!("{size} skills");
         let library: Vec<_> = skills.iter().cycle().take(size).cloned().collect();
-        time("build the index", vec![library.clone(); 7], Index::new);
-        let index = Index::new(library);
+        time("build the index", vec![library.clone(); 7], Index::of);
+        let index = Index::of(library);
         for (name, prompt) in [("a keystroke, English", ENGLISH), ("a keystroke, Chinese", CHINESE)]
         {
             let typed = prompt.char_indices().map(|(at, c)| &prompt[..at + c.len_utf8()]);
-            time(name, typed, |typed| index.rank(typed));
+            time(name, typed, |typed| index.rank(typed, Vec::new()));
         }
-        time("a 10 KB paste", 0..7, |_| index.rank(paste));
-        time("explain a score", 0..20, |skill| index.explain(ENGLISH, skill));
-        let tests: Vec<_> = skills
-            .iter()
-            .take(60)
-            .map(|skill| Query::new(&skill.text[..skill.text.floor_char_boundary(120)]))
+        time("a 10 KB paste", 0..7, |_| index.rank(paste, Vec::new()));
+        // Each is new to the cache of encodings, and so are its finalists.
+        let prompts: Vec<_> = (skills.iter().skip(size / 100).step_by(7).take(40))
+            .map(|skill| &skill.text[..skill.text.floor_char_boundary(80)])
             .collect();
-        let run =
-            |index: &Index| tests.iter().map(|test| index.rank_query(test)).collect::<Vec<_>>();
-        run(&index);
-        time(
-            "edit, and rerun 60 tests",
-            0..7,
-            |_| run(&index.with_candidate(0, skills[0].clone())),
-        );
+        time("the read verdict", &prompts, |prompt| index.read(prompt, &|| false));
+        time("an explanation", &prompts, |prompt| {
+            index.explain(prompt, index.read(prompt, &|| false)?.winner().unwrap_or(0), &|| false)
+        });
+        let typed = ENGLISH.char_indices().skip(60).map(|(at, _)| &ENGLISH[..at]);
+        time("the read verdict, while typing", typed, |typed| index.read(typed, &|| false));
         time("a skill's neighbours", 0..7, |skill| index.neighbours(skill, 5));
         time("all overlaps", 0..5, |_| index.overlaps());
     }

@@ -5,4 +5,7 @@ pub mod cost;
 pub mod expansion;
 pub mod history;
 pub mod lint;
+mod monitor;
 pub mod tester;
+
+pub use monitor::Monitor;

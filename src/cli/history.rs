@@ -11,9 +11,11 @@ use unicode_width::UnicodeWidthChar;
 use super::options::Options;
 use super::output::{Ending, Output};
 use super::output::{row, tell};
+use super::progress::with_progress;
 use crate::agent::claude::transcripts::{By, Skipped};
+use crate::analysis::Monitor;
 use crate::analysis::history::{
-    DAYS, Drift, History, Miss, Replay, SkillHistory, Unused, ago, timestamp,
+    DAYS, Drift, History, LoadRate, Miss, Replay, SkillHistory, Unused, ago, timestamp,
 };
 use crate::analysis::tester::Tester;
 use crate::base::text::{counted, thousands};
@@ -35,6 +37,7 @@ struct Report<'a> {
     library: &'a Library,
     history: History,
     replay: Replay,
+    load_rate: Option<LoadRate>,
     unused: Vec<Unused>,
     top: usize,
 }
@@ -44,11 +47,13 @@ impl HistoryCommand {
         let (library, never) = (options.library(&[])?, AtomicBool::new(false));
         let session = library.claude(History::FEATURE)?;
         let history = History::read(&session, &never).context("cancelled")?;
+        let tester = Tester::new(library.clone());
         let replay =
-            Replay::of(&history, &Tester::new(library.clone()), &never).context("cancelled")?;
+            with_progress("reading prompts", |monitor| Replay::of(&history, &tester, monitor))?;
         let report = Report {
             library: &library,
             unused: history.unused(&library),
+            load_rate: LoadRate::of(&history, &tester, Monitor::none()),
             history,
             replay,
             top: self.top,
@@ -149,6 +154,9 @@ impl Report<'_> {
         self.print_unused(out)?;
         self.print_misses(None, out)?;
         out.line(format_args!("\n{}", self.replay.summary()))?;
+        if let Some(rate) = self.load_rate {
+            out.line(format_args!("By the estimate, {}.", rate.summary()))?;
+        }
         if let Some(drift) = Drift::of(&self.history, self.library) {
             out.line(format_args!("\n{}", drift.summary()))?;
             let lines = |difference: &crate::analysis::history::Difference| {

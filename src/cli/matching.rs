@@ -1,6 +1,7 @@
 //! `match`: the ranking and the verdict for a prompt.
 
 use std::io::{BufRead, Write};
+use std::sync::mpsc::{Receiver, sync_channel};
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -8,14 +9,19 @@ use serde_json::{Value, json};
 
 use super::live::{self, LiveOptions, rounded};
 use super::options::Options;
-use super::output::{Ending, Output};
-use super::output::{bar, row};
+use super::output::{Ending, Output, bar, row};
+use super::progress::with_progress;
 use crate::agent::claude::live::Tally;
 use crate::agent::{ListedSkill, Status};
+use crate::analysis::Monitor;
 use crate::analysis::cost::{ContextCost, ListingCost, Tier3};
-use crate::analysis::tester::{Outcome, Prediction, Prompt, Ranked, Tester};
+use crate::analysis::history::LoadRate;
+use crate::analysis::tester::{NO_SKILL, Outcome, Prediction, Ranked, Tester};
 use crate::base::text::{percent, thousands};
 use crate::library::Library;
+
+/// So many prompts that are already waiting on standard input are answered together.
+const BATCH: usize = 1024;
 
 #[derive(Args)]
 pub struct Match {
@@ -25,6 +31,9 @@ pub struct Match {
     /// Read one prompt a line; with --json each line is a JSON string
     #[arg(long)]
     stdin: bool,
+    /// With --stdin, say why the best skill scores as it does. It is many times slower
+    #[arg(long)]
+    explain: bool,
     /// How many skills to show [default: 5, and all with --json]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
@@ -32,37 +41,75 @@ pub struct Match {
     live: LiveOptions,
 }
 
+struct Answer<'a> {
+    text: &'a str,
+    prediction: Prediction,
+    runs: Option<&'a Tally>,
+    load_rate: Option<LoadRate>,
+}
+
 impl Match {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let tester = Tester::new(options.library(&[])?);
-        let mut prompts = self.prompts(options.json);
+        let load = || options.library(&[]).map(Tester::new);
+        let tester = rayon::join(load, Tester::warm_reader).0?;
+        tester.warm();
+        let prompts = self.prompts(options.json);
         if self.live.live {
-            let prompts: Vec<_> = prompts.collect::<Result<_>>()?;
+            let prompts: Vec<_> = prompts.into_iter().collect::<Result<_>>()?;
             let tallies = self.live.run(&tester.library, &prompts)?;
+            let answers = prompts.iter().zip(self.predict(&tester, &prompts)?).zip(&tallies);
             // With many prompts, one that has no verdict still gets its line.
-            for (text, tally) in prompts
-                .iter()
-                .zip(&tallies)
-                .filter(|(_, tally)| self.stdin || tally.fires().is_ok())
+            for ((text, prediction), runs) in
+                answers.filter(|(_, runs)| self.stdin || runs.fires().is_ok())
             {
-                self.answer(&tester, text, Some(tally), options, out)?;
+                let answer = Answer { text, prediction, runs: Some(runs), load_rate: None };
+                self.show(&tester.library, &answer, options, out)?;
             }
             out.flush()?;
             return live::report_failures(&tallies).map(|()| Ending::Fine);
         }
+        let load_rate = LoadRate::recent(&tester);
         while !out.is_closed
-            && let Some(text) = prompts.next()
+            && let Ok(first) = prompts.recv()
         {
-            self.answer(&tester, &text?, None, options, out)?;
-            // The other end may be waiting for this answer before it asks again.
+            let mut batch = Vec::new();
+            let mut waiting = [first].into_iter().chain(prompts.try_iter().take(BATCH));
+            let unreadable = waiting.try_for_each(|prompt| prompt.map(|prompt| batch.push(prompt)));
+            for (text, prediction) in batch.iter().zip(self.predict(&tester, &batch)?) {
+                self.show(
+                    &tester.library,
+                    &Answer { text, prediction, runs: None, load_rate },
+                    options,
+                    out,
+                )?;
+            }
+            // The other end may be waiting for these answers before it asks again.
             out.flush()?;
+            unreadable?;
         }
         Ok(Ending::Fine)
     }
 
-    fn prompts(&self, is_json: bool) -> Box<dyn Iterator<Item = Result<String>>> {
+    fn predict(&self, tester: &Tester, prompts: &[String]) -> Result<Vec<Prediction>> {
+        let predict = |prompt: &String| {
+            let prediction = tester.predict(prompt, Monitor::none())?;
+            let is_explained = self.explain || !self.stdin;
+            Some(if is_explained {
+                tester.explained(prompt, prediction, Monitor::none())
+            } else {
+                prediction
+            })
+        };
+        with_progress("reading prompts", |monitor| {
+            monitor.map(prompts, predict)?.into_iter().collect()
+        })
+    }
+
+    fn prompts(&self, is_json: bool) -> Receiver<Result<String>> {
+        let (sender, receiver) = sync_channel(BATCH);
         if !self.stdin {
-            return Box::new(std::iter::once(Ok(self.prompt.join(" "))));
+            sender.send(Ok(self.prompt.join(" "))).ok();
+            return receiver;
         }
         let prompt = move |line: std::io::Result<String>, number| {
             let line = line.with_context(|| format!("can't read line {number} of the input"))?;
@@ -74,39 +121,50 @@ impl Match {
                 line => Ok(Some(line.to_owned())),
             }
         };
-        let lines = std::io::stdin().lock().lines().zip(1usize..);
-        Box::new(lines.filter_map(move |(line, number)| prompt(line, number).transpose()))
+        std::thread::spawn(move || {
+            let lines = std::io::stdin().lock().lines().zip(1usize..);
+            lines
+                .filter_map(|(line, number)| prompt(line, number).transpose())
+                .all(|it| sender.send(it).is_ok())
+        });
+        receiver
     }
 
-    fn answer(
+    fn show(
         &self,
-        tester: &Tester,
-        text: &str,
-        runs: Option<&Tally>,
+        library: &Library,
+        answer: &Answer,
         options: &Options,
         out: &mut Output,
     ) -> Result<()> {
-        let (library, prediction) = (&*tester.library, tester.predict(&Prompt::new(text)));
+        let Answer { text, prediction, runs, .. } = answer;
         if options.json {
-            return out.json(&self.as_json(library, &prediction, runs));
+            return out.json(&self.as_json(library, answer));
         }
         if self.stdin {
             out.line(format_args!("> {text}"))?;
         }
         match runs.filter(|runs| !runs.is_offline) {
             Some(runs) => self.print_live(library, &prediction.outcome, runs, out)?,
-            None => self.print(library, text, &prediction, out)?,
+            None => self.print(library, answer, out)?,
         }
         if self.stdin { out.line("") } else { Ok(()) }
     }
 
-    fn as_json(&self, library: &Library, prediction: &Prediction, runs: Option<&Tally>) -> Value {
+    fn as_json(
+        &self,
+        library: &Library,
+        Answer { prediction, runs, load_rate, .. }: &Answer,
+    ) -> Value {
         let outcome = &prediction.outcome;
         let scored = |ranked: &Ranked| json!({"skill": library.name_of(ranked.skill), "score": rounded(ranked.score)});
         let mut answer = json!({
             "fires": outcome.fires.iter().map(|&skill| library.name_of(skill)).collect::<Vec<_>>(),
             "ranking": outcome.ranking.iter().take(self.top.unwrap_or(usize::MAX)).map(scored).collect::<Vec<_>>(),
+            "no_skill": rounded(outcome.no_skill),
             "verdict": prediction.headline,
+            "close_call": outcome.is_close,
+            "load_rate": load_rate,
             "lost_to_budget": prediction.lost_to_budget.as_ref().map(scored),
             "evidence": prediction.evidence,
             "caveats": prediction.caveats,
@@ -162,8 +220,7 @@ impl Match {
     fn print(
         &self,
         library: &Library,
-        prompt: &str,
-        prediction: &Prediction,
+        Answer { text: prompt, prediction, load_rate, .. }: &Answer,
         out: &mut Output,
     ) -> Result<()> {
         let Prediction { outcome, headline, evidence, caveats, .. } = prediction;
@@ -171,20 +228,22 @@ impl Match {
             "{headline}{}",
             if outcome.is_call() { "" } else { " (an estimate)" }
         ))?;
-        let rows =
-            outcome.ranking.iter().take(self.top.unwrap_or(5)).map(|&Ranked { skill, score }| {
-                row![
-                    "",
-                    library.name_of(skill),
-                    bar(score.into(), 10),
-                    percent(score),
-                    note(library, skill)
-                ]
-            });
+        let rows = outcome.rows(self.top.unwrap_or(5)).into_iter().map(|(skill, score)| {
+            let (name, note) =
+                skill.map_or((NO_SKILL, ""), |it| (library.name_of(it), note(library, it)));
+            row!["", name, bar(score.into(), 10), percent(score), note]
+        });
         out.table("lllrl", rows)?;
-        let lists = evidence.iter().flat_map(|evidence| evidence.lists(8));
-        for (label, phrases) in lists.filter(|(_, phrases)| !phrases.is_empty()) {
-            out.line(format_args!("{label}: {phrases}"))?;
+        if let Some(rate) = load_rate.filter(|_| !outcome.fires.is_empty() && !outcome.is_call()) {
+            out.line(rate.summary())?;
+        }
+        if let Some(evidence) = evidence {
+            out.line(evidence.title())?;
+            let factors = evidence.factors.iter();
+            out.table(
+                "llrl",
+                factors.map(|it| row!["", it.side(), it.consequence(), it.quoted()]),
+            )?;
         }
         caveats.iter().try_for_each(|caveat| out.line(format_args!("! {caveat}")))?;
         if let loaded @ [first, ..] = &outcome.loaded()[..] {

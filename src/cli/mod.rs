@@ -13,6 +13,7 @@ mod matching;
 mod options;
 mod output;
 mod overlap;
+mod progress;
 mod show;
 mod test;
 mod tokens;

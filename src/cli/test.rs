@@ -14,6 +14,7 @@ use super::options::Options;
 use super::options::Paths;
 use super::output::row;
 use super::output::{Ending, Output};
+use super::progress::with_progress;
 use crate::analysis::tester::results::{Tally, Test, TestResult};
 use crate::analysis::tester::{Tester, suite};
 use crate::base::text::{one_line, percent};
@@ -90,9 +91,9 @@ impl TestCommand {
             !tests.is_empty() || !unread.is_empty(),
             "no trigger tests found; put a JSON list of {{\"query\", \"should_trigger\"}} in a skill's evals/trigger_eval.json"
         );
-        let mut results = Tester::new(library.clone()).run(&tests);
-        let (prompts, mut tallies) =
-            (tests.iter().map(|test| test.prompt.text.as_str()), Vec::new());
+        let tester = Tester::new(library.clone());
+        let mut results = with_progress("testing", |monitor| tester.run(&tests, monitor))?;
+        let (prompts, mut tallies) = (tests.iter().map(|test| test.prompt.as_str()), Vec::new());
         if self.live.live {
             tallies = self.live.run(&library, prompts.clone())?;
             // A case with no answer has neither passed nor failed.

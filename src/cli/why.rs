@@ -8,7 +8,7 @@ use super::options::Options;
 use super::output::row;
 use super::output::{Ending, Output};
 
-use crate::analysis::tester::{Prompt, Tester};
+use crate::analysis::tester::Tester;
 
 #[derive(Args)]
 pub struct Why {
@@ -21,8 +21,8 @@ pub struct Why {
 impl Why {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
         let (library, entry) = options.skill(&self.skill)?;
-        let prompt = (!self.prompt.is_empty()).then(|| Prompt::new(&self.prompt.join(" ")));
-        let report = Tester::new(library.clone()).why(entry, prompt.as_ref());
+        let prompt = (!self.prompt.is_empty()).then(|| self.prompt.join(" "));
+        let report = Tester::new(library.clone()).why(entry, prompt.as_deref());
         if options.json {
             let (name, broken) =
                 (&library.entries[entry].name, report.first_broken().map(|it| it.stage));

@@ -1,29 +1,18 @@
-//! From a prompt to a ranking, a verdict and an explanation.
+//! A prompt and listing lines in, probabilities out. It knows no agent and no disk; `docs/triggers.md` has the method.
 
-mod clauses;
-mod contact;
-mod document;
-mod evidence;
 mod explain;
-mod index;
-mod meeting;
-mod model;
-mod network;
-mod overlap;
-mod query;
+mod model_file;
+mod ranker;
 mod ranking;
-mod rivalry;
-mod shortlist;
-mod spelling;
+mod reader;
+mod stages;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "train")]
-pub mod train;
-mod vector;
-mod words;
 
-pub use explain::{Explanation, MatchKind, Place, WordMatch};
-pub use index::{Candidate, Index};
-pub use overlap::{Group, STRONG_OVERLAP};
-pub use query::Query;
-pub use ranking::{Ranking, Scored, Verdict};
+pub use explain::{Explanation, Influence};
+pub use ranker::clauses::sentences;
+pub use ranker::document::Candidate;
+pub use ranker::index::Index;
+pub use ranker::overlap::{Group, STRONG_OVERLAP};
+pub use ranking::{Choice, Ranking, Reading};
+pub use stages::{IsCancelled, warm_reader};

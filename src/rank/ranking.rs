@@ -1,90 +1,60 @@
-//! Turns probabilities into an order and a verdict.
+//! Probabilities in order, with "no skill" as one of the choices. The likeliest choice wins.
 
-/// The scores add up to the chance that any skill fits. Below this, nothing is expected to fire.
-const ANY_FITS: f32 = 0.5;
-/// Without a leader that may fire, it takes this much to say that one of several will.
-const SURELY_ONE_FITS: f32 = 0.75;
-/// From this score on, a skill may fire.
-const MAY_FIRE: f32 = 0.2;
-/// So may one with this share of the leader's score.
+use super::ranker::network::probabilities;
+
+/// A runner-up with this share of the winner's probability makes a close call.
 const CLOSE: f32 = 0.6;
-const MOST_SIDES: usize = 4;
 
-/// One candidate's place in a [`Ranking`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scored {
-    /// Its position in the index.
-    pub candidate: usize,
-    /// The estimated probability that it is the skill for the prompt.
-    pub score: f32,
+pub struct Choice {
+    /// A position in the index, or `None` for no skill.
+    pub candidate: Option<usize>,
+    pub probability: f32,
 }
 
-/// What is expected to happen. The numbers are positions in the index.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Verdict {
-    Fires(usize),
-    /// Two or more candidates, best first.
-    CloseCall(Vec<usize>),
-    #[default]
-    Nothing,
-}
-
-impl Verdict {
-    fn of(scores: &[Scored]) -> Self {
-        let best = scores.first().map_or(0.0, |best| best.score);
-        let any: f32 = scores.iter().map(|scored| scored.score).sum();
-        if any < if best >= MAY_FIRE { ANY_FITS } else { SURELY_ONE_FITS } {
-            return Self::Nothing;
-        }
-        let close =
-            scores.iter().take_while(|scored| scored.score >= MAY_FIRE.min(CLOSE * best)).count();
-        match close {
-            1 if best >= MAY_FIRE => Self::Fires(scores[0].candidate),
-            _ => Self::CloseCall(
-                scores
-                    .iter()
-                    .take(close.clamp(2, MOST_SIDES))
-                    .map(|scored| scored.candidate)
-                    .collect(),
-            ),
-        }
-    }
-}
-
-/// How every candidate does on one prompt.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Every choice for one prompt, likeliest first. The probabilities add up to 1.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Ranking {
-    /// All candidates, best first.
-    pub scores: Vec<Scored>,
-    pub verdict: Verdict,
+    choices: Vec<Choice>,
+    /// What the reader said of the finalists.
+    pub readings: Vec<Reading>,
 }
+
+/// A candidate, and the reader's log odds for it.
+pub type Reading = (usize, f32);
 
 impl Ranking {
-    pub(super) fn new(probabilities: impl IntoIterator<Item = f32>) -> Self {
-        let mut scores: Vec<_> = probabilities
-            .into_iter()
-            .enumerate()
-            .map(|(candidate, score)| Scored { candidate, score })
-            .collect();
-        scores.sort_by(|a, b| b.score.total_cmp(&a.score));
-        Self { verdict: Verdict::of(&scores), scores }
+    /// From each candidate's log odds against no skill.
+    pub(super) fn new(logits: &[f32], readings: Vec<Reading>) -> Self {
+        let skills = probabilities(logits);
+        let nothing = (1.0 - skills.iter().sum::<f32>()).max(0.0);
+        let skills = skills.into_iter().enumerate();
+        let skills = skills.map(|(at, probability)| Choice { candidate: Some(at), probability });
+        let mut choices = vec![Choice { candidate: None, probability: nothing }];
+        choices.extend(skills);
+        choices.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        Self { choices, readings }
     }
 
-    /// The candidates that may fire, best first. Every side of a close call counts.
-    pub fn fires(&self) -> Vec<usize> {
-        match &self.verdict {
-            Verdict::Fires(candidate) => vec![*candidate],
-            Verdict::CloseCall(candidates) => candidates.clone(),
-            Verdict::Nothing => Vec::new(),
-        }
+    pub fn choices(&self) -> &[Choice] {
+        &self.choices
     }
 
-    /// The probability of the candidate at this position in the index.
-    pub fn score_of(&self, candidate: usize) -> f32 {
-        self.scores
-            .iter()
-            .find(|scored| scored.candidate == candidate)
-            .map_or(0.0, |scored| scored.score)
+    pub fn winner(&self) -> Option<usize> {
+        self.choices[0].candidate
+    }
+
+    /// The runner-up, if it nearly wins.
+    pub fn close_second(&self) -> Option<Choice> {
+        self.choices
+            .get(1)
+            .copied()
+            .filter(|second| second.probability >= CLOSE * self.choices[0].probability)
+    }
+
+    pub fn probability_of(&self, candidate: Option<usize>) -> f32 {
+        let own = self.choices.iter().find(|choice| choice.candidate == candidate);
+        own.map_or(0.0, |choice| choice.probability)
     }
 }
 
@@ -92,13 +62,28 @@ impl Ranking {
 mod tests {
     use super::*;
 
+    /// The rest of the probability is that of no skill.
+    fn ranking(shares: &[f32]) -> Ranking {
+        let nothing = 1.0 - shares.iter().sum::<f32>();
+        Ranking::new(
+            &shares.iter().map(|share| (share / nothing).ln()).collect::<Vec<_>>(),
+            Vec::new(),
+        )
+    }
+
     #[test]
-    fn the_verdict_weighs_the_leader_and_the_whole_field() {
-        let verdict = |scores: &[f32]| Ranking::new(scores.iter().copied()).verdict;
-        assert_eq!(verdict(&[0.1, 0.7]), Verdict::Fires(1));
-        assert_eq!(verdict(&[0.3, 0.1, 0.5]), Verdict::CloseCall(vec![2, 0]));
-        assert_eq!(verdict(&[0.45]), Verdict::Nothing);
-        assert_eq!(verdict(&[0.1; 7]), Verdict::Nothing);
-        assert_eq!(verdict(&[0.1; 9]), Verdict::CloseCall(vec![0, 1, 2, 3]));
+    fn the_likeliest_choice_wins() {
+        assert_eq!(ranking(&[0.1, 0.7]).winner(), Some(1));
+        assert_eq!(ranking(&[0.35, 0.3, 0.2]).winner(), Some(0));
+        assert_eq!(ranking(&[0.22, 0.2, 0.2]).winner(), None);
+        assert_eq!(ranking(&[]).choices(), [Choice { candidate: None, probability: 1.0 }]);
+    }
+
+    #[test]
+    fn only_a_near_runner_up_is_a_close_call() {
+        let second = |shares| ranking(shares).close_second().map(|second| second.candidate);
+        assert_eq!(second(&[0.72, 0.22]), None);
+        assert_eq!(second(&[0.5, 0.4]), Some(Some(1)));
+        assert_eq!(second(&[0.55]), Some(None));
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use crate::agent::Entry;
 use crate::analysis::budget::BudgetReport;
 use crate::analysis::cost::{ContextCost, ListingCost, Tier3};
-use crate::analysis::history::{Drift, History, Replay, SkillHistory};
+use crate::analysis::history::{Drift, History, LoadRate, Replay, SkillHistory};
 use crate::analysis::lint::{self, Capability, Diagnostic};
 use crate::analysis::tester::{Overlap, Tester};
 use crate::library::{Library, SkillId};
@@ -73,6 +73,7 @@ pub struct Analysis {
     pub shared_problems: Arc<[Problem]>,
     pub overlaps: Option<Arc<Vec<Overlap>>>,
     pub history: Option<Arc<History>>,
+    pub load_rate: Option<LoadRate>,
     pub replay: Option<Arc<(Replay, Option<Drift>)>>,
     bundles: Arc<Mutex<HashMap<SkillId, Arc<BundleCache>>>>,
 }
@@ -96,6 +97,7 @@ impl Analysis {
             shared_problems: Arc::default(),
             overlaps: None,
             history: None,
+            load_rate: None,
             replay: None,
             bundles: Arc::default(),
             library,

@@ -61,6 +61,27 @@ fn column(rows: &Value, key: &str) -> Value {
 }
 
 #[test]
+fn the_users_own_rate_stands_beside_the_estimate_once_there_are_enough_prompts() {
+    let sandbox = sandbox();
+    for number in 0..24 {
+        if number == 19 {
+            assert!(!sandbox.out(&["match", "merge two PDFs"]).contains("in your history"));
+        }
+        let reply = if number % 4 == 0 { answer() } else { chose("pdf") };
+        let rows = [
+            user(&format!("merge these {} PDF files", number + 2)),
+            reply,
+            user("thanks"),
+            answer(),
+        ];
+        session(&sandbox, &format!("s{number}"), hours_ago(30 - number), &rows);
+    }
+    let rate = "a fitting skill loads 75% of the time (18 of 24)";
+    assert!(sandbox.out(&["match", "merge two PDFs"]).contains(rate));
+    assert!(sandbox.out(&["history"]).contains(rate));
+}
+
+#[test]
 fn uses_are_counted_by_who_and_when() {
     let sandbox = sandbox();
     sandbox.write(

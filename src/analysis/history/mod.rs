@@ -1,6 +1,7 @@
 //! What the user's transcripts say about their skills, and about the estimate. `docs/history.md` has the rules.
 
 mod drift;
+mod load_rate;
 mod replay;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use crate::analysis::cost;
 use crate::base::text::counted;
 use crate::library::{Library, SkillId};
 pub use drift::{Difference, Drift};
+pub use load_rate::LoadRate;
 pub use replay::{Agreement, Miss, Replay, Sign};
 
 /// The length of a sparkline, and how long Claude Code keeps transcripts by default.
@@ -59,7 +61,12 @@ impl History {
 
     /// Reads the transcripts, which can take seconds. It gives `None` soon after `cancel` is set.
     pub fn read(session: &Session, cancel: &AtomicBool) -> Option<Self> {
-        let transcripts = Transcripts::read(&session.setup.environment.transcripts(), cancel)?;
+        Self::read_newest(session, u64::MAX, cancel)
+    }
+
+    fn read_newest(session: &Session, bytes: u64, cancel: &AtomicBool) -> Option<Self> {
+        let transcripts =
+            Transcripts::read(&session.setup.environment.transcripts(), bytes, cancel)?;
         Some(Self::new(Arc::new(transcripts), session, SystemTime::now()))
     }
 

@@ -1,20 +1,19 @@
 //! Puts the user's past prompts to the estimate, and compares it with what Claude did.
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::History;
 use crate::agent::claude::transcripts::By;
-use crate::analysis::tester::{Prompt, Tester, Verdict};
+use crate::analysis::Monitor;
+use crate::analysis::tester::{Tester, Verdict};
 
 /// Only the newest prompts are put to the estimate, up to this many and this much text.
-const REPLAYED: usize = 2_000;
-const REPLAYED_BYTES: usize = 1_000_000;
+const REPLAYED: usize = 500;
+const REPLAYED_BYTES: usize = 250_000;
 /// From this score on, the estimate is confident.
-const CONFIDENT: f32 = 0.7;
+pub(super) const CONFIDENT: f32 = 0.7;
 
 /// Why a skill probably should have fired.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +52,7 @@ pub struct Replay {
 
 /// What the sessions loaded, by position in the history's skills.
 #[derive(Default)]
-struct Loads {
+pub(super) struct Loads {
     by_turn: FxHashMap<usize, Vec<(usize, By)>>,
     /// For a session and a skill, the turn that first loaded it.
     first: FxHashMap<(usize, usize), usize>,
@@ -72,37 +71,28 @@ impl Miss {
 }
 
 impl Replay {
-    /// The estimate uses today's descriptions. It gives `None` soon after `cancel` is set.
-    pub fn of(history: &History, tester: &Tester, cancel: &AtomicBool) -> Option<Self> {
+    /// The estimate uses today's descriptions. It gives `None` soon after a cancel.
+    pub fn of(history: &History, tester: &Tester, monitor: Monitor) -> Option<Self> {
         let (loads, turns) = (Loads::of(history), &history.transcripts.turns);
-        let mut prompts: Vec<_> =
-            (0..turns.len()).filter(|&turn| !turns[turn].is_command).collect();
-        prompts.sort_by_key(|&turn| Reverse((turns[turn].at, turn)));
+        let prompts = history.newest_prompts();
         let mut replay = Self::default();
         replay
             .misses
             .extend(prompts.iter().filter_map(|&turn| loads.typed_next(history, tester, turn)));
         let typed_next: FxHashSet<_> = replay.misses.iter().map(|miss| miss.turn).collect();
 
-        prompts.retain(|&turn| turns[turn].is_answered);
-        prompts.truncate(REPLAYED);
-        let mut bytes = 0;
-        prompts.retain(|&turn| {
-            bytes += turns[turn].text.len();
-            bytes <= REPLAYED_BYTES
-        });
+        let prompts = history.answered(prompts, REPLAYED, REPLAYED_BYTES);
         if !prompts.is_empty() {
             // Built first: a worker that waits for an index must not be the one that could build it.
             tester.warm();
         }
         let estimate = |&turn: &usize| {
-            let outcome = (!cancel.load(Ordering::Relaxed))
-                .then(|| tester.test(&Prompt::new(&turns[turn].text)))?;
+            let outcome = tester.test(&turns[turn].text);
             let score =
                 outcome.ranking.first().filter(|_| matches!(outcome.verdict, Verdict::Fires(_)));
-            Some((turn, score.map_or(0.0, |best| best.score), outcome.fires))
+            (turn, score.map_or(0.0, |best| best.score), outcome.fires)
         };
-        let estimates: Vec<_> = prompts.par_iter().map(estimate).collect::<Option<_>>()?;
+        let estimates = monitor.map(&prompts, estimate)?;
 
         let competing = competing(tester);
         for (turn, score, fires) in estimates {
@@ -149,6 +139,29 @@ impl Replay {
     }
 }
 
+impl History {
+    /// The turns that were prompts, not commands, newest first.
+    pub(super) fn newest_prompts(&self) -> Vec<usize> {
+        let turns = &self.transcripts.turns;
+        let mut prompts: Vec<_> =
+            (0..turns.len()).filter(|&turn| !turns[turn].is_command).collect();
+        prompts.sort_by_key(|&turn| Reverse((turns[turn].at, turn)));
+        prompts
+    }
+
+    /// The first of `prompts` that Claude answered, up to `most` of them and so many bytes.
+    pub(super) fn answered(&self, prompts: Vec<usize>, most: usize, bytes: usize) -> Vec<usize> {
+        let mut taken = 0;
+        let answered = prompts.into_iter().filter(|&turn| self.turn(turn).is_answered).take(most);
+        answered
+            .take_while(|&turn| {
+                taken += self.turn(turn).text.len();
+                taken <= bytes
+            })
+            .collect()
+    }
+}
+
 /// The names that the estimate can give.
 fn competing(tester: &Tester) -> FxHashSet<&str> {
     let library = &tester.library;
@@ -163,7 +176,7 @@ fn competing(tester: &Tester) -> FxHashSet<&str> {
 }
 
 impl Loads {
-    fn of(history: &History) -> Self {
+    pub fn of(history: &History) -> Self {
         let mut loads = Self::default();
         for (used, &skill) in history.transcripts.uses.iter().zip(&history.skill_of_use) {
             let (Some(turn), Some(skill)) = (used.turn, skill) else { continue };
@@ -174,12 +187,12 @@ impl Loads {
         loads
     }
 
-    fn at(&self, turn: usize) -> impl Iterator<Item = (usize, By)> {
+    pub fn at(&self, turn: usize) -> impl Iterator<Item = (usize, By)> {
         self.by_turn.get(&turn).into_iter().flatten().copied()
     }
 
     /// Whether Claude was offered the skill at that turn, and did not have it loaded already.
-    fn could_load(&self, history: &History, turn: usize, name: &str) -> bool {
+    pub fn could_load(&self, history: &History, turn: usize, name: &str) -> bool {
         let session = history.turn(turn).session;
         let first =
             history.positions.get(name).and_then(|&skill| self.first.get(&(session, skill)));

@@ -22,7 +22,7 @@ pub fn outcome(library: &Library, prompt: &str) -> Option<Outcome> {
         }
         _ => Verdict::UnknownCall,
     };
-    Some(Outcome { ranking, fires, verdict })
+    Some(Outcome { ranking, fires, verdict, ..Outcome::default() })
 }
 
 /// The skills that can be called, best fuzzy match for `typed` first.

@@ -3,12 +3,13 @@
 use std::sync::{Arc, OnceLock};
 
 use super::calls;
+use super::evidence::Evidence;
 use super::listing_index::{ListingIndex, Texts};
-use super::outcome::{Outcome, Prompt};
+use super::outcome::{Outcome, Readings};
 use crate::agent::ListedSkill;
+use crate::analysis::Monitor;
 use crate::base::secrets;
 use crate::library::{Library, SkillId};
-use crate::rank::{Candidate, Explanation};
 
 /// Each of its indexes is built on first use; [`Tester::warm`] builds those that a prompt needs.
 pub struct Tester {
@@ -20,6 +21,11 @@ pub struct Tester {
 impl Tester {
     pub fn new(library: Arc<Library>) -> Self {
         Self { library, listed: OnceLock::new(), full: OnceLock::new() }
+    }
+
+    /// Loads the second stage, which every tester shares.
+    pub fn warm_reader() {
+        crate::rank::warm_reader();
     }
 
     pub fn warm(&self) {
@@ -54,25 +60,43 @@ impl Tester {
         }
     }
 
-    /// What the prompt is expected to trigger, given the listing as sent.
-    pub fn test(&self, prompt: &Prompt) -> Outcome {
-        self.test_on(Texts::AsListed, prompt)
+    /// What the prompt is expected to trigger, given the listing as sent. Both stages run.
+    pub fn test(&self, prompt: &str) -> Outcome {
+        self.test_on(Texts::AsListed, prompt, Monitor::none()).unwrap_or_default()
     }
 
     /// The same, as if there were no budget.
-    pub fn test_in_full(&self, prompt: &Prompt) -> Outcome {
-        self.test_on(Texts::Full, prompt)
+    pub fn test_in_full(&self, prompt: &str) -> Outcome {
+        self.test_on(Texts::Full, prompt, Monitor::none()).unwrap_or_default()
     }
 
-    fn test_on(&self, texts: Texts, prompt: &Prompt) -> Outcome {
-        calls::outcome(&self.library, &prompt.text)
-            .unwrap_or_else(|| self.index(texts).test(&self.library, prompt))
+    /// The first stage's estimate, which is quick and does not read.
+    pub fn test_quickly(&self, prompt: &str) -> Outcome {
+        self.test_after(prompt, &Readings::new())
     }
 
-    /// Why `skill` scores as it does, with the name and text that the ranges point into.
-    /// An explicit call has no score to explain.
-    pub fn explain(&self, prompt: &str, skill: ListedSkill) -> Option<(Candidate, Explanation)> {
-        self.explain_on(Texts::AsListed, prompt, skill)
+    pub(super) fn test_after(&self, prompt: &str, earlier: &Readings) -> Outcome {
+        calls::outcome(&self.library, prompt).unwrap_or_else(|| {
+            let listing = self.index(Texts::AsListed).joined_by(&self.library, prompt);
+            let earlier = earlier
+                .iter()
+                .filter_map(|&(skill, logit)| Some((listing.position(skill)?, logit)));
+            listing.outcome(&listing.index.rank(&secrets::covered(prompt), earlier.collect()))
+        })
+    }
+
+    pub(super) fn test_on(&self, texts: Texts, prompt: &str, monitor: Monitor) -> Option<Outcome> {
+        calls::outcome(&self.library, prompt).or_else(|| {
+            let listing = self.index(texts).joined_by(&self.library, prompt);
+            let ranking =
+                listing.index.read(&secrets::covered(prompt), &|| monitor.is_cancelled())?;
+            Some(listing.outcome(&ranking))
+        })
+    }
+
+    /// Why `skill` scores as it does. An explicit call has no score to explain.
+    pub fn explain(&self, prompt: &str, skill: ListedSkill, monitor: Monitor) -> Option<Evidence> {
+        self.explain_on(Texts::AsListed, prompt, skill, monitor)
     }
 
     /// The same, as if there were no budget.
@@ -80,8 +104,9 @@ impl Tester {
         &self,
         prompt: &str,
         skill: ListedSkill,
-    ) -> Option<(Candidate, Explanation)> {
-        self.explain_on(Texts::Full, prompt, skill)
+        monitor: Monitor,
+    ) -> Option<Evidence> {
+        self.explain_on(Texts::Full, prompt, skill, monitor)
     }
 
     fn explain_on(
@@ -89,15 +114,16 @@ impl Tester {
         texts: Texts,
         prompt: &str,
         skill: ListedSkill,
-    ) -> Option<(Candidate, Explanation)> {
+        monitor: Monitor,
+    ) -> Option<Evidence> {
         if !self.library.calls(prompt).is_empty() {
             return None;
         }
         let listing = self.index(texts).joined_by(&self.library, prompt);
-        let position = listing.position(skill)?;
-        Some((
-            listing.index.candidate(position).clone(),
-            listing.index.explain(&secrets::covered(prompt), position),
-        ))
+        // Evidence quotes single words, in which a secret could not be recognised.
+        let (position, prompt) = (listing.position(skill)?, secrets::covered(prompt));
+        let explanation = listing.index.explain(&prompt, position, &|| monitor.is_cancelled())?;
+        let text = &listing.index.candidate(position).text;
+        Some(Evidence::of(self.library.name_of(skill), &prompt, text, explanation))
     }
 }

@@ -1,40 +1,91 @@
-//! Why a skill scores as it does, as short phrases: `merge`, `form≈forms`, `scan≈OCR (meaning)`.
+//! Why a skill scores as it does: the words of the prompt and the sentences of its description that move the score.
 
-use crate::base::secrets;
-use crate::rank::{Candidate, Explanation, MatchKind, Place, WordMatch};
+use std::ops::Range;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+use serde::Serialize;
+
+use crate::base::text::percent;
+use crate::rank::{Explanation, Influence};
+
+const MOST_WORDS: usize = 5;
+const MOST_SENTENCES: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    Prompt,
+    Description,
+}
+
+/// A word of the prompt, or a sentence of the description.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Factor {
+    #[serde(rename = "in")]
+    pub part: Part,
+    pub text: String,
+    #[serde(skip)]
+    pub range: Range<usize>,
+    /// Whether it raises the score.
+    #[serde(rename = "for")]
+    pub is_for: bool,
+    /// The skill's score, were it not there.
+    pub without: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Evidence {
-    pub matched: Vec<String>,
-    pub against: Vec<String>,
-    pub missing: Vec<String>,
+    pub skill: String,
+    pub score: f32,
+    /// The prompt's words and then the description's sentences, each strongest first.
+    pub factors: Vec<Factor>,
+}
+
+impl Factor {
+    /// `for` or `against`.
+    pub fn side(&self) -> &'static str {
+        if self.is_for { "for" } else { "against" }
+    }
+
+    /// `“form” in the prompt`.
+    pub fn quoted(&self) -> String {
+        let place = if self.part == Part::Prompt { "prompt" } else { "description" };
+        format!("“{}” in the {place}", self.text)
+    }
+
+    pub fn consequence(&self) -> String {
+        format!("{} without", percent(self.without))
+    }
 }
 
 impl Evidence {
-    /// The words are cut from the prompt with its secrets covered, as a piece of one is not recognised.
-    pub fn of(prompt: &str, candidate: &Candidate, explanation: &Explanation) -> Self {
-        let prompt = secrets::covered(prompt);
-        let phrase = |found: &WordMatch| {
-            let own = &prompt[found.prompt.clone()];
-            let other = if found.place == Place::Name { &candidate.name } else { &candidate.text };
-            let other = &other[found.range.clone()];
-            match found.kind {
-                _ if own.to_lowercase() == other.to_lowercase() => own.to_owned(),
-                MatchKind::Exact => format!("{own}≈{other}"),
-                MatchKind::Typo => format!("{own}≈{other} (typo)"),
-                MatchKind::Meaning => format!("{own}≈{other} (meaning)"),
-            }
+    pub(super) fn of(skill: &str, prompt: &str, text: &str, explanation: Explanation) -> Self {
+        let Explanation { probability: score, words, sentences } = explanation;
+        let factors = |part, source: &str, influences: Vec<Influence>, most| -> Vec<_> {
+            let visible = influences.into_iter().filter(|it| percent(it.without) != percent(score));
+            let factor = |Influence { range, effect, without }| Factor {
+                part,
+                text: source[range.clone()].to_owned(),
+                range,
+                is_for: effect > 0.0,
+                without,
+            };
+            visible.take(most).map(factor).collect()
         };
-        Self {
-            matched: explanation.matches.iter().map(phrase).collect(),
-            against: explanation.against.iter().map(phrase).collect(),
-            missing: explanation.missing.iter().map(|range| prompt[range.clone()].into()).collect(),
-        }
+        let mut all = factors(Part::Prompt, prompt, words, MOST_WORDS);
+        all.extend(factors(Part::Description, text, sentences, MOST_SENTENCES));
+        Self { skill: skill.to_owned(), score, factors: all }
     }
 
-    /// Each list's label, and up to `most` of its phrases. An empty list gives an empty text.
-    pub fn lists(&self, most: usize) -> [(&'static str, String); 3] {
-        [("matched", &self.matched), ("against", &self.against), ("missing", &self.missing)]
-            .map(|(label, phrases)| (label, phrases[..phrases.len().min(most)].join(", ")))
+    pub fn of_part(&self, part: Part, is_for: bool) -> impl Iterator<Item = &Factor> {
+        self.factors.iter().filter(move |it| it.part == part && it.is_for == is_for)
+    }
+
+    /// What the factors are about, in a phrase.
+    pub fn title(&self) -> String {
+        let (skill, score) = (&self.skill, percent(self.score));
+        match self.factors.is_empty() {
+            true => format!("no one word or sentence moves the {score} of {skill}"),
+            false => format!("why {skill} has {score}"),
+        }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::outcome::{Outcome, Prompt, Ranked, Verdict};
+use super::outcome::{Outcome, Ranked, Verdict};
 use crate::agent::{ListedSkill, Status};
 use crate::base::secrets;
 use crate::library::Library;
-use crate::rank::{self, Candidate, Index};
+use crate::rank::{Candidate, Choice, Index, Ranking};
 
 /// With more lines changed than this, a new index is cheaper than patching the old.
 const MOST_PATCHES: usize = 12;
@@ -57,7 +57,7 @@ impl ListingIndex {
         let lines = lines(library, texts);
         Self {
             skills: lines.iter().map(|line| line.0).collect(),
-            index: Index::new(lines.iter().map(candidate).collect()),
+            index: Index::of(lines.iter().map(candidate).collect()),
         }
     }
 
@@ -93,20 +93,20 @@ impl ListingIndex {
         joined
     }
 
-    pub fn test(&self, library: &Library, prompt: &Prompt) -> Outcome {
-        let joined = self.joined_by(library, &prompt.text);
-        let ranking = joined.index.rank_query(&prompt.query);
-        let skills = |positions: &[usize]| positions.iter().map(|&at| joined.skills[at]).collect();
-        let scores = ranking.scores.iter();
+    pub fn outcome(&self, ranking: &Ranking) -> Outcome {
+        let winner = ranking.winner().map(|at| self.skills[at]);
+        let ranked =
+            |it: &Choice| Some(Ranked { skill: self.skills[it.candidate?], score: it.probability });
         Outcome {
-            fires: skills(&ranking.fires()),
-            verdict: match &ranking.verdict {
-                rank::Verdict::Fires(position) => Verdict::Fires(joined.skills[*position]),
-                rank::Verdict::CloseCall(positions) => Verdict::CloseCall(skills(positions)),
-                rank::Verdict::Nothing => Verdict::Nothing,
-            },
-            ranking: scores
-                .map(|it| Ranked { skill: joined.skills[it.candidate], score: it.score })
+            ranking: ranking.choices().iter().filter_map(ranked).collect(),
+            no_skill: ranking.probability_of(None),
+            fires: winner.into_iter().collect(),
+            verdict: winner.map_or(Verdict::Nothing, Verdict::Fires),
+            is_close: ranking.close_second().is_some(),
+            readings: ranking
+                .readings
+                .iter()
+                .map(|&(at, logit)| (self.skills[at], logit))
                 .collect(),
         }
     }

@@ -13,7 +13,7 @@ pub mod suite;
 pub mod why;
 
 pub use engine::Tester;
-pub use evidence::Evidence;
-pub use outcome::{Outcome, Prompt, Ranked, Verdict};
+pub use evidence::{Evidence, Factor, Part};
+pub use outcome::{NO_SKILL, Outcome, Ranked, Readings, Verdict};
 pub use overlap::Overlap;
 pub use prediction::Prediction;

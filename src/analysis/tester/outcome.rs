@@ -1,15 +1,12 @@
 //! What a prompt is expected to do, and that in words.
 
 use crate::agent::ListedSkill;
-use crate::base::secrets;
 use crate::library::{Library, SkillId};
-use crate::rank::Query;
 
-/// A prompt prepared once, to be tested again and again.
-pub struct Prompt {
-    pub text: String,
-    pub(super) query: Query,
-}
+pub const NO_SKILL: &str = "no skill";
+
+/// What the second stage said of each finalist, which steadies the quick estimate for the next keystroke.
+pub type Readings = Vec<(ListedSkill, f32)>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ranked {
@@ -21,7 +18,6 @@ pub struct Ranked {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Verdict {
     Fires(ListedSkill),
-    CloseCall(Vec<ListedSkill>),
     #[default]
     Nothing,
     /// The prompt calls the skills that fire, so they load for certain.
@@ -39,14 +35,14 @@ pub enum Verdict {
 pub struct Outcome {
     /// Everything that competes, best first. After an explicit call, its completions.
     pub ranking: Vec<Ranked>,
+    /// The probability that no skill fires. With the scores it adds up to 1.
+    pub no_skill: f32,
+    /// The winner, or every skill that is called.
     pub fires: Vec<ListedSkill>,
     pub verdict: Verdict,
-}
-
-impl Prompt {
-    pub fn new(text: &str) -> Self {
-        Self { text: text.to_owned(), query: Query::new(&secrets::covered(text)) }
-    }
+    /// Whether the runner-up nearly wins.
+    pub is_close: bool,
+    pub readings: Readings,
 }
 
 impl Outcome {
@@ -64,24 +60,40 @@ impl Outcome {
         matches!(self.verdict, Verdict::Called | Verdict::Refused { .. } | Verdict::UnknownCall)
     }
 
-    /// The user's skills that load: every one that is called, or else the likeliest that fires.
+    /// The user's skills that load.
     pub fn loaded(&self) -> Vec<SkillId> {
-        let count = if self.is_call() { self.fires.len() } else { 1 };
-        self.fires.iter().take(count).filter_map(|skill| skill.id()).collect()
+        self.fires.iter().filter_map(|skill| skill.id()).collect()
+    }
+
+    /// The best `count` skills and, in its place or after them, "no skill" as `None`.
+    pub fn rows(&self, count: usize) -> Vec<(Option<ListedSkill>, f32)> {
+        let mut rows: Vec<_> =
+            self.ranking.iter().take(count).map(|it| (Some(it.skill), it.score)).collect();
+        if !self.is_call() {
+            let place = rows.partition_point(|(_, score)| *score > self.no_skill);
+            rows.insert(place, (None, self.no_skill));
+        }
+        rows
     }
 
     /// The verdict as a phrase.
     pub fn headline(&self, library: &Library) -> String {
-        let names = |skills: &[ListedSkill], between| {
-            skills.iter().map(|&skill| library.name_of(skill)).collect::<Vec<_>>().join(between)
+        let remark = match self.rows(2).get(1).filter(|_| self.is_close) {
+            Some((rival, _)) => {
+                format!(", a close call with {}", rival.map_or(NO_SKILL, |it| library.name_of(it)))
+            }
+            None => String::new(),
         };
         match (&self.verdict, self.ranking.first()) {
-            (Verdict::Fires(skill), _) => format!("{} likely fires", library.name_of(*skill)),
-            (Verdict::CloseCall(skills), _) => format!("close call: {}", names(skills, " or ")),
-            (Verdict::Nothing, _) => "likely no skill fires".into(),
+            (Verdict::Fires(skill), _) => {
+                format!("{} likely fires{remark}", library.name_of(*skill))
+            }
+            (Verdict::Nothing, _) => format!("likely no skill fires{remark}"),
             (Verdict::Called, _) => {
                 let verb = if self.fires.len() == 1 { "is" } else { "are" };
-                format!("{} {verb} called directly", names(&self.fires, " and "))
+                let names: Vec<_> =
+                    self.fires.iter().map(|&skill| library.name_of(skill)).collect();
+                format!("{} {verb} called directly", names.join(" and "))
             }
             (Verdict::Refused { name, cause }, _) => format!("{name} can't be called: {cause}"),
             (Verdict::UnknownCall, Some(near)) => {

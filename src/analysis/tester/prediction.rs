@@ -1,11 +1,11 @@
 //! The whole answer to "what will this prompt trigger, and why?", with its wording.
 
-use std::ops::Range;
-
 use super::engine::Tester;
 use super::evidence::Evidence;
-use super::outcome::{Outcome, Prompt, Ranked};
+use super::listing_index::Texts;
+use super::outcome::{Outcome, Ranked, Readings};
 use crate::agent::ListedSkill;
+use crate::analysis::Monitor;
 use crate::base::text::percent;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,10 +13,8 @@ pub struct Prediction {
     pub outcome: Outcome,
     /// The verdict as a phrase.
     pub headline: String,
-    /// Why the best skill scores as it does. An explicit call needs none.
+    /// Why the best skill scores as it does, once [`Tester::explained`] has worked it out.
     pub evidence: Option<Evidence>,
-    /// The words of the prompt that matched the best skill.
-    pub matches: Vec<Range<usize>>,
     /// The skill that would fire if the budget left its whole description.
     pub lost_to_budget: Option<Ranked>,
     /// What the reader must know to trust the verdict, the weightiest first.
@@ -26,12 +24,29 @@ pub struct Prediction {
 }
 
 impl Tester {
-    pub fn predict(&self, prompt: &Prompt) -> Prediction {
-        let (library, outcome) = (&self.library, self.test(prompt));
-        let best = outcome.ranking.first().map(|best| best.skill);
-        let explained =
-            best.filter(|_| !outcome.is_call()).and_then(|best| self.explain(&prompt.text, best));
-        let lost_to_budget = self.lost_to_budget(prompt, &outcome);
+    /// The first stage's answer. `earlier` are the readings of the prompt as it stood a few keys ago.
+    pub fn predict_quickly(&self, prompt: &str, earlier: &Readings) -> Prediction {
+        self.worded(self.test_after(prompt, earlier), None)
+    }
+
+    /// The verdict of both stages. It gives `None` soon after a cancel.
+    pub fn predict(&self, prompt: &str, monitor: Monitor) -> Option<Prediction> {
+        let outcome = self.test_on(Texts::AsListed, prompt, monitor)?;
+        let lost_to_budget = self.lost_to_budget(prompt, &outcome, monitor);
+        (!monitor.is_cancelled()).then(|| self.worded(outcome, lost_to_budget))
+    }
+
+    /// With its evidence, which takes a dozen more predictions.
+    pub fn explained(&self, prompt: &str, prediction: Prediction, monitor: Monitor) -> Prediction {
+        let best = prediction.outcome.ranking.first();
+        Prediction {
+            evidence: best.and_then(|best| self.explain(prompt, best.skill, monitor)),
+            ..prediction
+        }
+    }
+
+    fn worded(&self, outcome: Outcome, lost_to_budget: Option<Ranked>) -> Prediction {
+        let (library, best) = (&self.library, outcome.ranking.first().map(|best| best.skill));
         let loss = lost_to_budget.map(|Ranked { skill, score }| {
             let (name, score) = (library.name_of(skill), percent(score));
             format!("{name} would win at {score}, but the budget keeps its description out")
@@ -45,12 +60,7 @@ impl Tester {
         });
         Prediction {
             headline: outcome.headline(library),
-            evidence: explained.as_ref().map(|(line, why)| Evidence::of(&prompt.text, line, why)),
-            matches: explained
-                .iter()
-                .flat_map(|(_, why)| &why.matches)
-                .map(|it| it.prompt.clone())
-                .collect(),
+            evidence: None,
             caveats: loss.into_iter().chain(races).collect(),
             lost_to_budget,
             usage,
@@ -58,11 +68,11 @@ impl Tester {
         }
     }
 
-    fn lost_to_budget(&self, prompt: &Prompt, outcome: &Outcome) -> Option<Ranked> {
+    fn lost_to_budget(&self, prompt: &str, outcome: &Outcome, monitor: Monitor) -> Option<Ranked> {
         if self.library.over_budget() == 0 {
             return None;
         }
-        let in_full = self.test_in_full(prompt);
+        let in_full = self.test_on(Texts::Full, prompt, monitor)?;
         let winner = *in_full.ranking.first().filter(|best| in_full.fires.contains(&best.skill))?;
         let is_short = self.library.entries[winner.skill.id()?].status.is_over_budget();
         (is_short && !outcome.fires.contains(&winner.skill)).then_some(winner)

@@ -1,26 +1,24 @@
 //! Runs trigger tests against the whole library, and says what a draft fixes and breaks.
 
-use rayon::prelude::*;
-
 use super::engine::Tester;
-use super::outcome::Prompt;
 use super::suite::{self, Case};
 use crate::agent::Status;
+use crate::analysis::Monitor;
 use crate::library::SkillId;
 
 /// How many of a skill's closest rivals have their tests re-run while it is edited.
 const NEIGHBOURS: usize = 4;
 
-/// One case of one skill, ready to be run again and again.
+/// One case of one skill.
 pub struct Test {
     pub entry: SkillId,
-    pub prompt: Prompt,
+    pub prompt: String,
     pub should_trigger: bool,
 }
 
 impl Test {
     pub fn new(entry: SkillId, case: &Case) -> Self {
-        Self { entry, prompt: Prompt::new(&case.query), should_trigger: case.should_trigger }
+        Self { entry, prompt: case.query.clone(), should_trigger: case.should_trigger }
     }
 }
 
@@ -83,10 +81,11 @@ fn share(good: usize, bad: usize) -> Option<f64> {
 }
 
 impl Tester {
-    pub fn run(&self, tests: &[Test]) -> Vec<TestResult> {
+    /// A test passes only if its skill wins. It gives `None` soon after a cancel.
+    pub fn run(&self, tests: &[Test], monitor: Monitor) -> Option<Vec<TestResult>> {
         // Built first: a worker that waits for an index must not be the one that could build it.
         self.warm();
-        tests.par_iter().map(|test| self.run_one(test)).collect()
+        monitor.map(tests, |test| self.run_one(test))
     }
 
     fn run_one(&self, test: &Test) -> TestResult {
@@ -94,7 +93,7 @@ impl Tester {
         let (library, outcome) = (&self.library, self.test(prompt));
         let (fired, status) = (outcome.is_fired(entry), &library.entries[entry].status);
         let failure = (fired != should_trigger).then(|| {
-            let is_seen = status.is_in_listing() || library.is_brought_in(entry, &prompt.text);
+            let is_seen = status.is_in_listing() || library.is_brought_in(entry, prompt);
             match (outcome.fires.first(), library.entries[entry].reason.clone()) {
                 _ if fired => "it fires".to_owned(),
                 (_, Some(reason)) if !is_seen || *status == Status::NameOnly => reason.cause,
@@ -107,7 +106,7 @@ impl Tester {
         });
         TestResult {
             entry,
-            query: prompt.text.clone(),
+            query: prompt.clone(),
             should_trigger,
             fired,
             score: outcome.score_of(entry),
@@ -142,7 +141,7 @@ impl Watch {
                 Err(error) => unread.push(format!("{error:#}")),
             }
         }
-        Self { before: tester.run(&tests), tests, unread }
+        Self { before: tester.run(&tests, Monitor::none()).unwrap_or_default(), tests, unread }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -150,12 +149,12 @@ impl Watch {
     }
 
     /// `draft` comes from [`Tester::with_draft`].
-    pub fn effect(&self, draft: &Tester) -> Effect {
-        let results = draft.run(&self.tests);
+    pub fn effect(&self, draft: &Tester, monitor: Monitor) -> Option<Effect> {
+        let results = draft.run(&self.tests, monitor)?;
         let turned =
             results.iter().zip(&self.before).filter(|(now, before)| now.fired != before.fired);
         let (fixed, broken) =
             turned.map(|(now, _)| now.clone()).partition(|now| now.failure.is_none());
-        Effect { results, fixed, broken }
+        Some(Effect { results, fixed, broken })
     }
 }

@@ -3,15 +3,13 @@
 use serde::Serialize;
 
 use super::engine::Tester;
-use super::evidence::Evidence;
-use super::outcome::{Prompt, Verdict};
+use super::evidence::{Evidence, Part};
+use super::outcome::Verdict;
 use crate::agent::{ListedSkill, Obstacle, Reason, Status};
+use crate::analysis::Monitor;
 use crate::base::text::percent;
 use crate::library::{Library, SkillId};
 use crate::skill::written::{Typed, Written, differs};
-
-/// How many words of the prompt a remedy quotes.
-const QUOTED_WORDS: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WhyReport {
@@ -107,7 +105,7 @@ impl WhyReport {
 }
 
 impl Tester {
-    pub fn why(&self, id: SkillId, prompt: Option<&Prompt>) -> WhyReport {
+    pub fn why(&self, id: SkillId, prompt: Option<&str>) -> WhyReport {
         let (chain, entry) = (self.chain(id, prompt), &self.library.entries[id]);
         let remedy = chain.iter().find_map(|link| link.remedy.as_ref());
         let conclusion = match remedy.or(entry.race.as_ref().map(|race| &race.remedy)) {
@@ -118,9 +116,9 @@ impl Tester {
         WhyReport { chain, caveats, conclusion }
     }
 
-    fn chain(&self, id: SkillId, prompt: Option<&Prompt>) -> Vec<Link> {
+    fn chain(&self, id: SkillId, prompt: Option<&str>) -> Vec<Link> {
         let (library, entry) = (&self.library, &self.library.entries[id]);
-        let is_brought_in = prompt.is_some_and(|prompt| library.is_brought_in(id, &prompt.text));
+        let is_brought_in = prompt.is_some_and(|prompt| library.is_brought_in(id, prompt));
         let outcome = prompt.map(|prompt| self.test(prompt));
         let is_called = outcome.is_some_and(|it| it.verdict == Verdict::Called && it.is_fired(id));
         let mut stopped = entry.reason.clone().filter(|_| !is_brought_in && !is_called);
@@ -158,7 +156,7 @@ impl Tester {
         links.into()
     }
 
-    fn ranked(&self, id: SkillId, prompt: &Prompt) -> Result<String, Reason> {
+    fn ranked(&self, id: SkillId, prompt: &str) -> Result<String, Reason> {
         let (outcome, entry) = (self.test(prompt), &self.library.entries[id]);
         let (score, headline) = (percent(outcome.score_of(id)), outcome.headline(&self.library));
         let mut detail = format!("{score} (an estimate); {headline}");
@@ -173,17 +171,25 @@ impl Tester {
                 return Err(Reason::new(detail, "get its description into the budget"));
             }
         }
-        let explained = self.explain(&prompt.text, ListedSkill::Own(id));
-        let evidence = explained.map(|(line, why)| Evidence::of(&prompt.text, &line, &why));
-        let [_, (_, against), (_, missing)] = evidence.unwrap_or_default().lists(QUOTED_WORDS);
-        let remedy = if entry.status == Status::NameOnly {
-            "get its description listed, or give it a name that says what it is for".into()
-        } else if !against.is_empty() {
-            format!("its description rules this prompt out ({against}); narrow that clause")
-        } else if !missing.is_empty() {
-            format!("say in the description when to use it, in words like the prompt's: {missing}")
-        } else {
-            "say in the description what sets it apart, and when to use it".into()
+        let evidence = self.explain(prompt, ListedSkill::Own(id), Monitor::none());
+        let against = |it: &Evidence| Some(it.of_part(Part::Description, false).next()?.clone());
+        let remedy = match (evidence.as_ref().and_then(against), outcome.fires.first()) {
+            _ if entry.status == Status::NameOnly => {
+                "get its description listed, or give it a name that says what it is for".into()
+            }
+            (Some(sentence), _) if sentence.without >= 0.5 => {
+                format!(
+                    "{} rules this prompt out ({}); narrow it, unless that is meant",
+                    sentence.quoted(),
+                    sentence.consequence()
+                )
+            }
+            (_, Some(&winner)) => format!(
+                "say in the description what sets it apart from {}",
+                self.library.name_of(winner)
+            ),
+            _ => "if it should cover this kind of request, describe that occasion in a sentence"
+                .into(),
         };
         Err(Reason::new(detail, remedy))
     }

@@ -111,7 +111,7 @@ fn run_with(app: &mut App, command: Command, typed: String) {
 
 fn assume(app: &mut App, change: impl FnOnce(&mut Assumptions)) {
     app.analysis.listing_cost = None;
-    app.follows_best = app.prompt.result.is_some() && app.list.cursor.selected == 0;
+    app.follows_best = app.prompt.result.is_some() && app.list.is_on_first();
     app.set_library(Analysis::new(app.analysis.library.assuming(change)));
 }
 

@@ -20,7 +20,9 @@ pub fn sync(app: &mut App, width: usize) {
 
     effects.extend(jobs.sync(Lane::Predict, (files_revision, prompt.text()), || {
         let (analysis, theme) = (analysis.clone(), theme.clone());
-        Some(Request::Predict { analysis, theme, prompt: prompt.text().to_owned() })
+        let earlier =
+            prompt.result.as_ref().map(|it| it.readings_for(prompt.text())).unwrap_or_default();
+        Some(Request::Predict { analysis, theme, prompt: prompt.text().to_owned(), earlier })
     }));
 
     let subject = match editor {
@@ -89,6 +91,11 @@ pub fn sync(app: &mut App, width: usize) {
             || analysis.library.claude(History::FEATURE).ok().map(Request::ReadHistory),
         ));
     }
+
+    let history = analysis.history.as_ref().filter(|_| prompt.result.is_some());
+    effects.extend(jobs.sync(Lane::LoadRate, (revision, history.map(Arc::as_ptr)), || {
+        Some(Request::FindLoadRate(analysis.clone(), history?.clone()))
+    }));
 
     let history = analysis.history.as_ref().filter(|_| list.view == View::History);
     effects.extend(jobs.sync(Lane::Replay, (revision, history.map(Arc::as_ptr)), || {

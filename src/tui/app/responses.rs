@@ -78,6 +78,7 @@ pub fn receive(app: &mut App, response: Response) {
             app.analysis.replay = replay;
             app.preview_version += 1;
         }
+        Response::LoadRateFound(rate) => app.analysis.load_rate = rate,
         Response::LiveProgress(progress) => app.prompt.set_live_progress(progress),
         Response::LiveFinished(outcome) => {
             if let Some(command) = app.prompt.finish_live_run(outcome) {
@@ -121,7 +122,7 @@ fn scanned_library(app: &mut App, mut scanned: Analysis) {
     // The user may have switched the model while the disk was being read.
     let assumed = app.analysis.library.assumptions.clone();
     if scanned.library.scan.agent != app.analysis.library.scan.agent {
-        app.follows_best = app.prompt.result.is_some() && app.list.cursor.selected == 0;
+        app.follows_best = app.prompt.result.is_some() && app.list.is_on_first();
         app.tell(Tone::Plain, agent_note(&scanned.library));
     } else if scanned.library.assumptions != assumed {
         scanned = Analysis::new(scanned.library.assuming(|it| *it = assumed));
@@ -152,8 +153,12 @@ fn predicted(app: &mut App, result: Option<PromptResult>) {
     if result.is_none() && app.prompt.result.is_none() {
         return;
     }
-    let selects_best = app.prompt.set_result(result) | std::mem::take(&mut app.follows_best);
-    app.preview_version += 1;
+    let (is_cleared, was_on_best) = (result.is_none(), app.list.is_on_first());
+    let is_new = app.prompt.set_result(result);
+    app.preview_version += u64::from(is_new || is_cleared);
+    // A later stage moves the selection to its own winner only while the user is typing, and has not moved it.
+    let follows_stage = was_on_best && !is_cleared && app.focus == Focus::Prompt;
+    let selects_best = std::mem::take(&mut app.follows_best) || is_new || follows_stage;
     match selects_best && app.list.view == View::Skills && app.editor.is_none() {
         true => app.update_list(ListEvent::Restart),
         false => app.update_list(ListEvent::Refresh),

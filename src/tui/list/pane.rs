@@ -62,6 +62,11 @@ impl ListPane {
         self.rows.get(self.cursor.selected)
     }
 
+    /// Whether no row above the cursor can be selected.
+    pub fn is_on_first(&self) -> bool {
+        !self.rows.iter().take(self.cursor.selected).any(ListRow::is_selectable)
+    }
+
     pub fn fit(&mut self, height: usize) {
         self.cursor.reveal(self.rows.len(), height);
     }

@@ -15,10 +15,15 @@ use crate::tui::analysis::Analysis;
 use crate::tui::prompt::PromptResult;
 use crate::tui::views::View;
 
+/// The row for no skill comes after this many at the latest, so that it stays in view.
+const CONTENDERS: usize = 4;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum ListRow {
     /// With its score, if it competes for the prompt.
     Skill(ListedSkill, Option<f32>),
+    /// The probability that the prompt triggers nothing.
+    NoSkill(f32),
     /// What it asks of the budget, were it switched on.
     Claim(Claim),
     /// A position in the overlaps.
@@ -38,7 +43,10 @@ impl ListRow {
     }
 
     pub(super) fn is_selectable(&self) -> bool {
-        !matches!(self, Self::Divider(_) | Self::File(TreeNode { file: None, .. }))
+        !matches!(
+            self,
+            Self::Divider(_) | Self::NoSkill(_) | Self::File(TreeNode { file: None, .. })
+        )
     }
 }
 
@@ -94,9 +102,15 @@ impl RowSource<'_> {
     }
 
     fn skill_rows(&self) -> Vec<ListRow> {
-        let ranking = self.result.iter().flat_map(|result| &result.ranking);
-        let mut rows: Vec<_> = ranking.map(|it| ListRow::Skill(it.skill, Some(it.score))).collect();
-        if !self.result.is_some_and(|result| result.is_call && !rows.is_empty()) {
+        let outcome = self.result.map(|result| &result.outcome);
+        let best = outcome.iter().flat_map(|it| it.rows(CONTENDERS));
+        let rest = outcome.iter().flat_map(|it| it.ranking.iter().skip(CONTENDERS));
+        let row = |(skill, score): (Option<_>, _)| {
+            skill.map_or(ListRow::NoSkill(score), |it| ListRow::Skill(it, Some(score)))
+        };
+        let mut rows: Vec<_> =
+            best.chain(rest.map(|it| (Some(it.skill), it.score))).map(row).collect();
+        if !outcome.is_some_and(|outcome| outcome.is_call() && !rows.is_empty()) {
             let mut is_ranked = vec![false; self.analysis.library.entries.len()];
             rows.iter().filter_map(|row| row.skill()?.id()).for_each(|it| is_ranked[it] = true);
             let others = self.sorted(self.sort).into_iter().filter(|&entry| !is_ranked[entry]);

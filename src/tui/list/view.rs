@@ -11,6 +11,7 @@ use crate::agent::{Claim, ListedSkill, Scope};
 use crate::analysis::cost::{ADVISED_TIER1, ADVISED_TIER2};
 use crate::analysis::history::DAYS;
 use crate::analysis::lint::Severity;
+use crate::analysis::tester::NO_SKILL;
 use crate::base::text::{percent, thousands};
 use crate::config::Sort;
 use crate::library::SkillId;
@@ -80,7 +81,7 @@ fn titles(
     columns: usize,
 ) -> (String, String, &'static str) {
     let ViewSpec { list_title, headings, .. } = list.view.spec();
-    let count = format!(" {}", thousands(list.rows.len()));
+    let count = format!(" {}", thousands(list.rows.iter().filter(|it| it.is_selectable()).count()));
     let note = match list.view {
         View::Skills if is_ranked => {
             let headings = if columns >= ROOMY { "estimate    T1   T2" } else { "estimate" };
@@ -125,6 +126,7 @@ impl RowRenderer<'_> {
                 self.line("≡ ".into(), "All skills".into(), Span::default(), Vec::new())
             }
             ListRow::Skill(listed, score) => self.skill(*listed, *score),
+            ListRow::NoSkill(score) => self.no_skill(*score),
             ListRow::Claim(claim) => self.claim(claim),
             ListRow::Group(group) => self.group(*group),
             ListRow::File(node) => {
@@ -188,27 +190,53 @@ impl RowRenderer<'_> {
         self.line(Span::styled(format!("{sign} "), style), name, status, figures)
     }
 
+    fn estimate(&self, score: f32, is_winner: bool) -> Vec<Span<'static>> {
+        let theme = self.cx.theme;
+        // Past the contenders a bar would be empty, and the name has better use for its room.
+        if score < 0.005 {
+            return vec![Span::styled(format!("{:>5}", percent(score)), theme.muted)];
+        }
+        let style = if is_winner { theme.good } else { theme.accent };
+        let mut figures = vec![" ".into()];
+        figures.extend(gauge(
+            score.into(),
+            if self.columns >= ROOMY { 10 } else { 6 },
+            style,
+            theme,
+        ));
+        figures.push(format!("{:>5}", percent(score)).into());
+        figures
+    }
+
+    fn no_skill(&self, score: f32) -> Line<'static> {
+        let is_winner = self.prompt.result.as_ref().is_some_and(|it| it.outcome.fires.is_empty());
+        let mut figures = self.estimate(score, is_winner);
+        // It has no token counts.
+        figures.extend((self.columns >= ROOMY).then(|| " ".repeat(10).into()));
+        self.line(
+            "  ".into(),
+            Span::styled(NO_SKILL, Style::new().italic()),
+            Span::default(),
+            figures,
+        )
+    }
+
     fn skill(&self, listed: ListedSkill, score: Option<f32>) -> Line<'static> {
         let (cx, theme) = (self.cx, self.cx.theme);
         let (mut figures, is_roomy) = (Vec::new(), self.columns >= ROOMY);
-        let fires =
-            self.prompt.result.as_ref().is_some_and(|result| result.fires.contains(&listed));
-        let is_call = self.prompt.result.as_ref().is_some_and(|result| result.is_call);
+        let fires = self
+            .prompt
+            .result
+            .as_ref()
+            .is_some_and(|result| result.outcome.fires.contains(&listed));
+        let is_call = self.prompt.result.as_ref().is_some_and(|result| result.outcome.is_call());
         if let Some(score) = score.filter(|_| fires || !is_call) {
-            let style = if fires { theme.good } else { theme.accent };
-            let columns = if is_roomy { 10 } else { 6 };
-            let figure = if score < 0.005 { theme.muted } else { Style::new() };
             let name = cx.library().name_of(listed);
             if let Some(tally) = self.prompt.live_tally().filter(|tally| tally.count(name) > 0) {
                 let real = format!(" live {}/{}", tally.count(name), tally.answers.len());
                 figures.push(Span::styled(real, theme.info.bold()));
             }
-            // Past the contenders a bar would be empty, and the name has better use for its room.
-            if score >= 0.005 {
-                figures.push(" ".into());
-                figures.extend(gauge(score.into(), columns, style, theme));
-            }
-            figures.push(Span::styled(format!("{:>5}", percent(score)), figure));
+            figures.extend(self.estimate(score, fires));
         } else if let (Some(entry), None) = (listed.id(), &self.prompt.result) {
             figures.push(self.worst_problem(entry));
             let scope = &cx.library().entries[entry].scope;

@@ -17,7 +17,7 @@ use crate::tui::analysis::{Analysis, is_about_budget};
 use crate::tui::drafts::Draft;
 use crate::tui::editor::Editor;
 use crate::tui::preview::PreviewBuilder;
-use crate::tui::prompt::explain::{draft_score, test_result};
+use crate::tui::prompt::explain::{draft_score, evidence, test_result};
 use crate::tui::widgets::{severity_sign, share};
 
 pub struct DraftSubject {
@@ -67,9 +67,8 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, subject: &DraftSubjec
             return out.bullet("✗", theme.error, format!("This can't be saved: {error:#}"));
         }
     };
-    if let Some(prompt) = &cx.prompt {
-        draft_score(out, &cx.analysis, library.clone(), entry, prompt);
-    }
+    let prompt = cx.prompt.as_ref();
+    let reasons = prompt.and_then(|it| draft_score(out, &cx.analysis, library.clone(), entry, it));
     let library = &*library;
     let [now, saved] = [library, &*cx.library].map(|it| cost::full_tier1(it, entry));
     out.heading("Tier 1", format!("advised {ADVISED_TIER1}, on disk {}", thousands(saved)));
@@ -90,6 +89,7 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, subject: &DraftSubjec
     }
     let unread = subject.tests.get().into_iter().flat_map(|watch| &watch.unread);
     unread.for_each(|cause| out.bullet("!", theme.warning, cause));
+    reasons.iter().for_each(|reasons| evidence(out, reasons));
 }
 
 fn effect(cx: &PreviewContext, out: &mut PreviewBuilder, effect: &Effect, entry: SkillId) {

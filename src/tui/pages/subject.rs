@@ -6,6 +6,7 @@ use super::context::PreviewContext;
 use super::draft::DraftSubject;
 use super::{budget, cost, draft, file, history, overlap, problems, sent, skill, tree};
 use crate::agent::{Found, ListedSkill};
+use crate::analysis::Monitor;
 use crate::library::SkillId;
 use crate::tui::analysis::Analysis;
 use crate::tui::list::{ListPane, ListRow};
@@ -55,8 +56,10 @@ impl Subject {
     }
 }
 
-pub fn render(subject: &Subject, cx: PreviewContext) -> Preview {
-    let (cx, mut builder) = (&cx, PreviewBuilder::new(&cx.theme, cx.cover, cx.width));
+/// The page, and whether it has slow parts that were left out. They are written only under a `monitor`.
+pub fn render(subject: &Subject, cx: &PreviewContext, monitor: Option<Monitor>) -> (Preview, bool) {
+    let mut builder =
+        PreviewBuilder { monitor, ..PreviewBuilder::new(&cx.theme, cx.cover, cx.width) };
     let out = &mut builder;
     match subject {
         Subject::Nothing => nothing(cx, out),
@@ -67,7 +70,7 @@ pub fn render(subject: &Subject, cx: PreviewContext) -> Preview {
         Subject::History(entry) => history::page(cx, out, *entry),
         Subject::Draft(subject) => draft::page(cx, out, subject),
     }
-    builder.preview
+    (builder.preview, builder.needs_second_pass)
 }
 
 fn tab(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId, location: &Location) {

@@ -6,6 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::content::{Hotspot, Preview, RenderedFile, Target};
+use crate::analysis::Monitor;
 use crate::base::secrets;
 use crate::base::text::printable;
 use crate::render::{Format, Theme, cut, wrap};
@@ -18,11 +19,28 @@ pub struct PreviewBuilder<'a> {
     pub cover: Cover,
     pub width: usize,
     pub preview: Preview,
+    /// Present in the second pass.
+    pub monitor: Option<Monitor<'a>>,
+    pub needs_second_pass: bool,
 }
 
 impl<'a> PreviewBuilder<'a> {
     pub fn new(theme: &'a Theme, cover: Cover, width: usize) -> Self {
-        Self { theme, cover, width, preview: Preview::default() }
+        Self {
+            theme,
+            cover,
+            width,
+            preview: Preview::default(),
+            monitor: None,
+            needs_second_pass: false,
+        }
+    }
+
+    /// A page asks before a part that takes many predictions. It is shown without that part first, and then
+    /// written again with it.
+    pub fn slow_pass(&mut self) -> Option<Monitor<'a>> {
+        self.needs_second_pass = self.monitor.is_none();
+        self.monitor
     }
 
     /// Renders a file at this width. `shown` is reused if nothing has changed.

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use ratatui::text::{Line, Span};
 
 use crate::agent::ListedSkill;
+use crate::analysis::Monitor;
 use crate::analysis::tester::results::{Tally, Test, TestResult};
 use crate::analysis::tester::why::State;
-use crate::analysis::tester::{Evidence, Outcome, Prompt, suite};
+use crate::analysis::tester::{Evidence, Outcome, Part, suite};
 use crate::base::text::percent;
 use crate::library::{Library, SkillId};
-use crate::rank::{self, Candidate, Explanation};
 use crate::render::mark;
 use crate::tui::analysis::Analysis;
 
 use crate::tui::preview::{PreviewBuilder, Target};
 
-/// What the model would read of `listed`, with the words that matched the prompt marked.
+/// What the model would read of `listed`, with the sentences that count for and against it marked.
 pub fn description(
     out: &mut PreviewBuilder,
     analysis: &Analysis,
@@ -24,27 +24,29 @@ pub fn description(
     listed: ListedSkill,
     text: &str,
 ) {
-    let explained = prompt.and_then(|prompt| analysis.tester.explain(prompt, listed));
+    let explained =
+        prompt.and_then(|prompt| analysis.tester.explain(prompt, listed, out.slow_pass()?));
     let mut line = Line::from(Span::raw(text));
-    if let Some((_, why)) = explained.filter(|(candidate, _)| candidate.text.len() == text.len()) {
-        let against = out.theme.error.crossed_out();
-        for (words, style) in [(why.matches, out.theme.matched), (why.against, against)] {
-            let in_text = words.into_iter().filter(|met| met.place == rank::Place::Text);
-            line = mark(&line, &in_text.map(|met| met.range).collect::<Vec<_>>(), style);
-        }
+    for (is_for, style) in [(true, out.theme.good), (false, out.theme.error)] {
+        let sentences = explained.iter().flat_map(|it| it.of_part(Part::Description, is_for));
+        // The listing may hold less of the text, or another form of it.
+        let ranges =
+            sentences.filter_map(|it| text.find(&it.text).map(|at| at..at + it.text.len()));
+        line = mark(&line, &ranges.collect::<Vec<_>>(), style);
     }
     out.paragraph(line);
 }
 
-/// The score that `entry` would have on the prompt in `drafted`, beside its saved score.
+/// The score that `entry` would have on the prompt in `drafted`, beside its saved score. It gives the evidence, which
+/// comes late and so belongs at the end of the page.
 pub fn draft_score(
     out: &mut PreviewBuilder,
     analysis: &Analysis,
     drafted: Arc<Library>,
     entry: SkillId,
     prompt: &str,
-) {
-    let (theme, saved, prompt) = (out.theme, &analysis.tester, &Prompt::new(prompt));
+) -> Option<Evidence> {
+    let (theme, saved) = (out.theme, &analysis.tester);
     saved.warm();
     let drafted = saved.for_library(drafted);
     out.heading("Score", "on the prompt, an estimate");
@@ -62,14 +64,14 @@ pub fn draft_score(
     let (sign, style) =
         if listed.is_fired(entry) { ("✓", theme.good) } else { ("○", theme.warning) };
     out.bullet(sign, style, listed.headline(&drafted.library));
-    evidence(out, drafted.explain_in_full(&prompt.text, ListedSkill::Own(entry)), &prompt.text);
+    drafted.explain_in_full(prompt, ListedSkill::Own(entry), out.slow_pass()?)
 }
 
 /// The Why tab: the chain from disk to firing, the reasons for the score, and the trigger tests.
 pub fn why(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId, prompt: Option<&str>) {
     let (tester, theme) = (&analysis.tester, out.theme);
     out.blank_line();
-    let report = tester.why(entry, prompt.map(Prompt::new).as_ref());
+    let report = tester.why(entry, prompt);
     for link in &report.chain {
         let (style, name, detail) = match link.state {
             State::Holds => (theme.good, theme.text, theme.muted),
@@ -84,13 +86,16 @@ pub fn why(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId, prompt
         link.remedy.iter().for_each(|remedy| out.advice(remedy));
     }
     report.caveats.iter().for_each(|caveat| out.bullet("!", theme.warning, caveat));
-    if let Some(prompt) = prompt {
-        evidence(out, tester.explain(prompt, ListedSkill::Own(entry)), prompt);
+    let Some(monitor) = out.slow_pass() else { return };
+    if let Some(found) =
+        prompt.and_then(|prompt| tester.explain(prompt, ListedSkill::Own(entry), monitor))
+    {
+        evidence(out, &found);
     }
-    trigger_tests(out, analysis, entry);
+    trigger_tests(out, analysis, entry, monitor);
 }
 
-fn trigger_tests(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId) {
+fn trigger_tests(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId, monitor: Monitor) {
     match suite::cases(&analysis.library.entries[entry]) {
         Ok(cases) if cases.is_empty() => {
             out.heading("Trigger tests", "none");
@@ -98,7 +103,7 @@ fn trigger_tests(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId) 
         }
         Ok(cases) => {
             let tests: Vec<_> = cases.iter().map(|case| Test::new(entry, case)).collect();
-            let mut results = analysis.tester.run(&tests);
+            let Some(mut results) = analysis.tester.run(&tests, monitor) else { return };
             results.sort_by_key(|result| result.failure.is_none());
             let passed = Tally::of(&results).passed();
             out.heading("Trigger tests", format!("{passed} of {} pass", results.len()));
@@ -111,16 +116,16 @@ fn trigger_tests(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId) 
     }
 }
 
-/// Which words of the prompt matched the skill, counted against it, and are missing from it.
-fn evidence(out: &mut PreviewBuilder, explained: Option<(Candidate, Explanation)>, prompt: &str) {
-    let Some((candidate, why)) = explained else { return };
-    let (lists, theme) = (Evidence::of(prompt, &candidate, &why).lists(12), out.theme);
-    out.blank_line();
-    for ((label, phrases), style) in lists.into_iter().zip([theme.good, theme.error, theme.warning])
-    {
-        if !phrases.is_empty() {
-            out.hanging(Span::styled(format!("{label} "), style), [phrases.into()]);
-        }
+pub fn evidence(out: &mut PreviewBuilder, evidence: &Evidence) {
+    let theme = out.theme;
+    out.heading("Reasons", evidence.title());
+    for factor in &evidence.factors {
+        let side = Span::styled(
+            format!("{:<8}", factor.side()),
+            if factor.is_for { theme.good } else { theme.error },
+        );
+        let consequence = Span::styled(format!(" · {}", factor.consequence()), theme.muted);
+        out.hanging(side, [factor.quoted().into(), consequence]);
     }
 }
 

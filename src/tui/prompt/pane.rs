@@ -28,8 +28,11 @@ impl PromptPane {
 
     /// Takes a worker's result, and says whether it is for another prompt than the last.
     pub fn set_result(&mut self, result: Option<PromptResult>) -> bool {
-        let old = std::mem::replace(&mut self.result, result).map(|it| it.prompt);
-        self.result.as_ref().is_some_and(|new| Some(&new.prompt) != old.as_ref())
+        let old = std::mem::replace(&mut self.result, result);
+        let Some(new) = &mut self.result else { return false };
+        let is_other = old.as_ref().is_none_or(|old| old.prompt != new.prompt);
+        old.into_iter().for_each(|old| new.follow(old));
+        is_other
     }
 
     /// Whether the text is a call with no arguments yet.

@@ -48,7 +48,12 @@ pub fn draw(prompt: &PromptPane, cx: AppContext, frame: &mut Frame, area: Rect) 
         return;
     }
     let (theme, has_keys) = (cx.theme, cx.has_focus(Focus::Prompt));
-    let block = pane(theme, has_keys).title(title(theme, [Span::styled("Prompt", theme.title)]));
+    let mut block =
+        pane(theme, has_keys).title(title(theme, [Span::styled("Prompt", theme.title)]));
+    if let Some(rate) = cx.analysis.load_rate.filter(|_| prompt.result.is_some()) {
+        block =
+            block.title(title(theme, [Span::styled(rate.summary(), theme.muted)]).right_aligned());
+    }
     let rows = [Constraint::Fill(1), Constraint::Length(verdict_rows(prompt, cx))];
     let [text, below] = Layout::vertical(rows).areas(block.inner(area));
     frame.render_widget(block, area);

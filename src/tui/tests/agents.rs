@@ -3,7 +3,7 @@
 use super::Session;
 use crate::agent::AGENTS;
 use crate::analysis::budget::BudgetReport;
-use crate::analysis::tester::{Prompt, Tester};
+use crate::analysis::tester::Tester;
 
 #[test]
 fn one_key_goes_round_the_agents_and_keeps_the_selection() {
@@ -36,13 +36,16 @@ fn the_screen_has_the_reports_own_words_for_every_agent() {
     session.resize(300, 50);
     for _ in AGENTS {
         let library = session.app.analysis.library.clone();
-        let prediction = Tester::new(library.clone()).predict(&Prompt::new(PROMPT));
-        let [(label, matched), ..] = prediction.evidence.unwrap().lists(5);
+        let (tester, monitor) = (Tester::new(library.clone()), crate::analysis::Monitor::none());
+        let prediction =
+            tester.explained(PROMPT, tester.predict(PROMPT, monitor).unwrap(), monitor);
+        let factors = prediction.evidence.unwrap().factors;
+        let strongest = factors.iter().find(|factor| factor.is_for).unwrap();
         session
             .keys("t")
             .keys(PROMPT)
             .shows(&prediction.headline)
-            .shows(&format!("{label} {matched}"));
+            .shows(&format!("for {}", strongest.text));
         session.keys("<Esc><Esc>2").shows(&BudgetReport::of(&library).verdict).keys("1a");
     }
 }

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
@@ -19,7 +19,7 @@ use ratatui::backend::TestBackend;
 
 use super::app::{self, App, Effect, Job, Message};
 use super::demo::Demo;
-use super::worker::{Reply, serve};
+use super::worker::{Lane, Reply, serve};
 use crate::config::Config;
 use crate::library::Library;
 use crate::render::{Theme, width};
@@ -30,6 +30,8 @@ struct Session {
     /// The effects that are not jobs, for the test to look at.
     effects: Vec<Effect>,
     terminal: Terminal<TestBackend>,
+    /// Another letter follows at once, and cancels the slow stages of this one.
+    is_typing: bool,
 }
 
 impl Session {
@@ -42,7 +44,7 @@ impl Session {
     fn open(demo: Demo, library: Library) -> Self {
         let app = App::new(library, Theme::built_in("terminal").unwrap(), &Config::default());
         let terminal = Terminal::new(TestBackend::new(0, 0)).unwrap();
-        let mut session = Self { app, demo, effects: Vec::new(), terminal };
+        let mut session = Self { app, demo, effects: Vec::new(), terminal, is_typing: false };
         session.resize(80, 24);
         session
     }
@@ -89,8 +91,13 @@ impl Session {
 
     fn run(&mut self, Job { generation, request }: Job) -> Vec<Effect> {
         let (lane, responses) = (request.lane(), Mutex::new(Vec::new()));
-        let deliver = |response| responses.lock().unwrap().push(Box::new(response));
-        serve(*request, &Reply { deliver: &deliver, cancelled: &AtomicBool::new(false) });
+        let cancelled = AtomicBool::new(false);
+        let is_cut_short = self.is_typing && matches!(lane, Lane::Predict | Lane::Render);
+        let deliver = |response| {
+            responses.lock().unwrap().push(Box::new(response));
+            cancelled.store(is_cut_short, Ordering::Relaxed);
+        };
+        serve(*request, &Reply { deliver: &deliver, cancelled: &cancelled });
         let responses = responses.into_inner().unwrap().into_iter();
         let messages = responses.map(|response| Message::Response { lane, generation, response });
         messages.flat_map(|message| app::update(&mut self.app, message)).collect()
@@ -108,6 +115,7 @@ impl Session {
     /// Types `keys`, in which `<Esc>` or `<Ctrl-S>` is one key.
     fn keys(&mut self, mut keys: &str) -> &mut Self {
         while let Some(c) = keys.chars().next() {
+            self.is_typing = c != '<' && keys[c.len_utf8()..].starts_with(|next| next != '<');
             let named = keys.strip_prefix('<').and_then(|rest| rest.split_once('>'));
             self.event(Event::Key(named.map_or(KeyCode::Char(c).into(), |(name, _)| key(name))));
             keys = named.map_or(&keys[c.len_utf8()..], |(_, rest)| rest);

@@ -2,17 +2,19 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::agent::claude::Session;
 use crate::agent::claude::live::{Batch, Progress, Tally};
 use crate::agent::{Agent, Found};
+use crate::analysis::Monitor;
 use crate::analysis::cost::{ListingCost, Tier3};
-use crate::analysis::history::{Drift, History, Replay};
+use crate::analysis::history::{Drift, History, LoadRate, Replay};
 use crate::analysis::lint;
-use crate::analysis::tester::Overlap;
 use crate::analysis::tester::results::{Effect, Watch};
+use crate::analysis::tester::{Overlap, Readings};
 use crate::library::{Library, SkillId};
 use crate::render::Theme;
 use crate::tui::analysis::{Analysis, Problem};
@@ -39,6 +41,7 @@ pub enum Lane {
     Overlap,
     History,
     Replay,
+    LoadRate,
     Live,
     /// Never cancelled: each request runs, in order, even at quitting.
     Write,
@@ -51,6 +54,7 @@ pub enum Request {
         analysis: Analysis,
         theme: Arc<Theme>,
         prompt: String,
+        earlier: Readings,
     },
     Render(Box<Subject>, PreviewContext),
     Highlight(RenderedFile, Arc<Theme>),
@@ -69,6 +73,7 @@ pub enum Request {
     FindOverlaps(Analysis),
     ReadHistory(Session),
     Replay(Analysis, Arc<History>),
+    FindLoadRate(Analysis, Arc<History>),
     RunLive(Box<Batch>),
     /// Plans the write, and applies it unless it needs confirmation.
     Write(Analysis, Write),
@@ -92,6 +97,7 @@ impl Request {
             Self::FindOverlaps(_) => Lane::Overlap,
             Self::ReadHistory(_) => Lane::History,
             Self::Replay(..) => Lane::Replay,
+            Self::FindLoadRate(..) => Lane::LoadRate,
             Self::RunLive(_) => Lane::Live,
             Self::Write(..) | Self::Apply(_) | Self::Undo(_) => Lane::Write,
         }
@@ -123,6 +129,7 @@ pub enum Response {
     OverlapsFound(Vec<Overlap>),
     HistoryRead(Option<Arc<History>>),
     Replayed(Option<Arc<(Replay, Option<Drift>)>>),
+    LoadRateFound(Option<LoadRate>),
     LiveProgress(Progress),
     LiveFinished(Result<Tally>),
     Planned(Box<PlannedWrite>),
@@ -146,6 +153,18 @@ pub struct Reply<'a> {
 impl Reply<'_> {
     pub fn is_wanted(&self) -> bool {
         !self.cancelled.load(Ordering::Relaxed)
+    }
+
+    pub fn monitor(&self) -> Monitor<'_> {
+        Monitor::silent(self.cancelled)
+    }
+
+    /// Waits, unless a newer request comes first, and says whether this one is still wanted.
+    pub fn outlasts(&self, delay: Duration) -> bool {
+        const STEP: Duration = Duration::from_millis(1);
+        let steps = if cfg!(test) { 0 } else { delay.as_millis() };
+        (0..steps).take_while(|_| self.is_wanted()).for_each(|_| std::thread::sleep(STEP));
+        self.is_wanted()
     }
 
     pub fn send(&self, response: Response) {

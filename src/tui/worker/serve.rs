@@ -21,21 +21,27 @@ use crate::tui::pages;
 use crate::tui::writes::{PlannedWrite, Write};
 
 /// Highlighting is debounced, so that scrolling through the list loads no grammar.
-const HIGHLIGHT_DELAY: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 40 });
+const HIGHLIGHT_DELAY: Duration = Duration::from_millis(40);
+/// The slow parts of a page wait until the prompt's own verdict has had the processor.
+const SECOND_PASS_DELAY: Duration = Duration::from_millis(120);
 
 pub fn serve(request: Request, reply: &Reply) {
     let response = match request {
         Request::Scan(old, agent) => Response::Scanned(tester::scan(&old, agent)),
-        Request::Predict { analysis, theme, prompt } => {
-            return tester::predict(&analysis, &theme, &prompt, reply);
+        Request::Predict { analysis, theme, prompt, earlier } => {
+            return tester::predict(&analysis, &theme, &prompt, &earlier, reply);
         }
-        Request::Render(subject, cx) => Response::Rendered {
-            preview: pages::render(&subject, cx),
-            identity: subject.identity(),
-        },
+        Request::Render(subject, cx) => {
+            let rendered = |preview| Response::Rendered { preview, identity: subject.identity() };
+            let (preview, has_slow_parts) = pages::render(&subject, &cx, None);
+            reply.send(rendered(preview));
+            if !has_slow_parts || !reply.outlasts(SECOND_PASS_DELAY) {
+                return;
+            }
+            rendered(pages::render(&subject, &cx, Some(reply.monitor())).0)
+        }
         Request::Highlight(file, theme) => {
-            std::thread::sleep(HIGHLIGHT_DELAY);
-            if !reply.is_wanted() {
+            if !reply.outlasts(HIGHLIGHT_DELAY) {
                 return;
             }
             Response::Highlighted(file.highlighted(&theme, &|| reply.is_wanted()))
@@ -45,7 +51,7 @@ pub fn serve(request: Request, reply: &Reply) {
             Response::ReadForEditing(read_for_editing(&library, skill))
         }
         Request::TestDraft { analysis, skill, draft, tests } => {
-            match tester::test_draft(&analysis, skill, &draft, &tests) {
+            match tester::test_draft(&analysis, skill, &draft, &tests, reply) {
                 Some(response) => response,
                 None => return,
             }
@@ -60,6 +66,9 @@ pub fn serve(request: Request, reply: &Reply) {
             in_bulk(|| History::read(&session, reply.cancelled)).map(Arc::new),
         ),
         Request::Replay(analysis, history) => tester::replay(&analysis, &history, reply),
+        Request::FindLoadRate(analysis, history) => {
+            tester::find_load_rate(&analysis, &history, reply)
+        }
         Request::RunLive(batch) => {
             let tallies = batch.run(reply.cancelled, |it| reply.send(Response::LiveProgress(it)));
             Response::LiveFinished(tallies.map(|mut tallies| tallies.pop().unwrap_or_default()))

@@ -1,33 +1,62 @@
 //! The requests that need the tester's index.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::bulk::in_bulk;
 use super::protocol::{Reply, Response};
 use crate::agent::Agent;
-use crate::analysis::history::{Drift, History, Replay};
+use crate::analysis::history::{Drift, History, LoadRate, Replay};
 use crate::analysis::lint;
+use crate::analysis::tester::Readings;
 use crate::analysis::tester::results::Watch;
 use crate::library::SkillId;
 use crate::render::Theme;
 use crate::tui::analysis::{Analysis, Problem};
 use crate::tui::drafts::Draft;
-use crate::tui::prompt::PromptResult;
+use crate::tui::prompt::{PromptResult, Stage};
+
+/// Reading starts after a pause this long, so that a burst of keys starts none.
+const READING_DELAY: Duration = Duration::from_millis(25);
+const EXPLAINING_DELAY: Duration = Duration::from_millis(100);
 
 /// Reads the library again, and reuses what it can of the old index.
 pub fn scan(old: &Analysis, agent: &'static dyn Agent) -> Result<Analysis> {
     let mut new = Analysis::new(old.library.for_agent(agent)?);
-    new.tester = Arc::new(old.tester.for_library(new.library.clone()));
+    if old.library.scan.agent == agent {
+        new.tester = Arc::new(old.tester.for_library(new.library.clone()));
+    }
     Ok(new)
 }
 
-pub fn predict(analysis: &Analysis, theme: &Theme, prompt: &str, reply: &Reply) {
-    let result = (!prompt.trim().is_empty()).then(|| PromptResult::of(analysis, prompt, theme));
-    reply.send(Response::Predicted(result));
-    // After the blank prompt at startup, so that the first keystroke finds the index built.
-    analysis.tester.warm();
+/// Answers up to three times: at once, when the finalists have been read, and with the reasons.
+pub fn predict(
+    analysis: &Analysis,
+    theme: &Theme,
+    prompt: &str,
+    earlier: &Readings,
+    reply: &Reply,
+) {
+    let tester = &analysis.tester;
+    if prompt.trim().is_empty() {
+        reply.send(Response::Predicted(None));
+        // After the blank prompt at startup, so that the first keystroke finds the index built.
+        return tester.warm();
+    }
+    let send = |prediction, stage| {
+        reply.send(Response::Predicted(Some(PromptResult::of(
+            analysis, prompt, prediction, stage, theme,
+        ))));
+    };
+    send(tester.predict_quickly(prompt, earlier), Stage::Quick);
+    let read = reply.outlasts(READING_DELAY).then(|| tester.predict(prompt, reply.monitor()));
+    let Some(prediction) = read.flatten() else { return };
+    send(prediction.clone(), Stage::Read);
+    if reply.outlasts(EXPLAINING_DELAY) {
+        send(tester.explained(prompt, prediction, reply.monitor()), Stage::Explained);
+    }
 }
 
 /// Runs the skill's trigger tests, and its neighbours', on the draft.
@@ -36,6 +65,7 @@ pub fn test_draft(
     skill: SkillId,
     draft: &Draft,
     tests: &OnceLock<Watch>,
+    reply: &Reply,
 ) -> Option<Response> {
     let (tester, text) = (&analysis.tester, draft.text().ok()?);
     tester.warm();
@@ -45,7 +75,7 @@ pub fn test_draft(
     }
     let drafted = tester.with_draft(skill, text);
     drafted.warm();
-    Some(Response::DraftTested(Arc::new(in_bulk(|| tests.effect(&drafted)))))
+    Some(Response::DraftTested(Arc::new(in_bulk(|| tests.effect(&drafted, reply.monitor()))?)))
 }
 
 pub fn lint(Analysis { library, tester, .. }: &Analysis, choices: lint::Choices) -> Response {
@@ -69,6 +99,15 @@ pub fn replay(
     reply: &Reply,
 ) -> Response {
     tester.warm();
-    let replay = in_bulk(|| Replay::of(history, tester, reply.cancelled));
+    let replay = in_bulk(|| Replay::of(history, tester, reply.monitor()));
     Response::Replayed(replay.map(|it| Arc::new((it, Drift::of(history, library)))))
+}
+
+pub fn find_load_rate(
+    Analysis { tester, .. }: &Analysis,
+    history: &History,
+    reply: &Reply,
+) -> Response {
+    tester.warm();
+    Response::LoadRateFound(in_bulk(|| LoadRate::of(history, tester, reply.monitor())))
 }

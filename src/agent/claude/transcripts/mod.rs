@@ -94,10 +94,15 @@ pub struct Skipped {
 }
 
 impl Transcripts {
-    /// Reads every transcript under `projects`. It gives `None` soon after `cancel` is set.
-    pub fn read(projects: &Path, cancel: &AtomicBool) -> Option<Self> {
+    /// Reads the transcripts under `projects`, newest first, up to about `most_bytes`.
+    /// It gives `None` soon after `cancel` is set.
+    pub fn read(projects: &Path, most_bytes: u64, cancel: &AtomicBool) -> Option<Self> {
         let mut skipped = Skipped::default();
-        let parts = files::parts(projects, &mut skipped);
+        let (mut parts, mut taken) = (files::parts(projects, &mut skipped), 0);
+        parts.retain(|part| {
+            taken += part.length;
+            taken - part.length < most_bytes
+        });
         let mut collector = session::Collector::new(skipped);
         let mut bytes = 0;
         for batch in parts.chunk_by(|part, _| {

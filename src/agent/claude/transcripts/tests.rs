@@ -39,7 +39,7 @@ fn write(projects: &TempDir, name: &str, rows: &[Value]) {
 }
 
 fn read(projects: &TempDir) -> Transcripts {
-    Transcripts::read(projects.path(), &AtomicBool::new(false)).unwrap()
+    Transcripts::read(projects.path(), u64::MAX, &AtomicBool::new(false)).unwrap()
 }
 
 fn read_rows(rows: &[Value]) -> Transcripts {
@@ -169,7 +169,7 @@ fn a_long_prompt_about_tool_results_is_still_a_prompt() {
 fn reading_can_be_cancelled() {
     let projects = TempDir::new().unwrap();
     write(&projects, "p/a.jsonl", &[user("hello")]);
-    assert!(Transcripts::read(projects.path(), &AtomicBool::new(true)).is_none());
+    assert!(Transcripts::read(projects.path(), u64::MAX, &AtomicBool::new(true)).is_none());
 }
 
 #[test]
