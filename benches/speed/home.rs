@@ -55,7 +55,7 @@ impl Home {
         self.folder.path().join(name)
     }
 
-    fn skills(&self) -> PathBuf {
+    pub fn skills(&self) -> PathBuf {
         self.path(".claude/skills")
     }
 

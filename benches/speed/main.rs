@@ -2,6 +2,7 @@
 //! `docs/speed.md` has the method and the figures.
 
 mod home;
+mod revision;
 mod terminal;
 
 use std::path::PathBuf;
@@ -89,6 +90,13 @@ fn main() -> Result<()> {
         print_rows("first frame with the list", first_frame(PROGRAM.into())?, rival.as_slice());
         time_keys(&home)?;
     }
+    let home = revision::edited_repository(&arguments.skills)?;
+    let time = arguments.median(|| {
+        let mut diff = home.command(PROGRAM.as_ref(), "diff HEAD DIR");
+        diff.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        run(diff)
+    })?;
+    println!("\n`diff` of one description, on 100 skills with 20 tests each: {time:.2?}");
     Ok(())
 }
 

@@ -2,10 +2,13 @@
 
 pub mod budget;
 pub mod cost;
+pub mod diff;
 pub mod expansion;
+pub mod expectations;
 pub mod history;
 pub mod lint;
 mod monitor;
 pub mod tester;
+pub mod tests;
 
 pub use monitor::Monitor;

@@ -57,6 +57,8 @@ pub enum Command {
     Overlap(overlap::Overlap),
     /// Run the skills' trigger tests
     Test(test::TestCommand),
+    /// Show what changed for the agent since a git revision, and fail on a regression
+    Diff(super::diff::Diff),
     /// Show how the skills were really used, from Claude Code's transcripts
     History(super::history::HistoryCommand),
     /// Change one frontmatter field, and nothing else

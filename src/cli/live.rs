@@ -1,5 +1,6 @@
 //! What `match --live` and `test --live` share: the options, the progress, and ending well on a signal.
 
+use std::collections::HashMap;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,6 +15,9 @@ use super::output::tell;
 use crate::agent::claude::live::{self, Batch, Failure, Progress, Tally};
 use crate::base::text::counted;
 use crate::library::Library;
+
+/// The live runs of each prompt. Without `--live` there are none.
+pub type Runs<'r> = HashMap<&'r str, &'r Tally>;
 
 #[derive(Args)]
 #[command(next_help_heading = "Live runs")]

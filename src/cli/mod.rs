@@ -3,8 +3,10 @@
 mod arguments;
 mod budget;
 mod cost;
+mod diff;
 mod edit;
 mod history;
+mod hosts;
 mod lint;
 mod list;
 mod listing;
@@ -77,6 +79,7 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
         Command::Lint(command) => command.run(options, out),
         Command::Overlap(command) => command.run(options, out),
         Command::Test(command) => command.run(options, out),
+        Command::Diff(command) => command.run(options, out),
         Command::History(command) => command.run(options, out),
         Command::Set(command) => command.run(options, out),
         Command::Switch(command) => command.run(options, out),

@@ -11,7 +11,7 @@ use super::renaming::{
 };
 use crate::agent::Found;
 use crate::agent::claude::{Layer, Settings};
-use crate::analysis::tester::suite;
+use crate::analysis::tests::adding;
 use crate::base::disk::real;
 use crate::base::limits::FOLDER_DEPTH;
 
@@ -118,7 +118,7 @@ impl Plan {
         });
         for skill in [renaming.skill].into_iter().chain(others) {
             let (folder, is_own) = (skill.folder(), std::ptr::eq(skill, renaming.skill));
-            let mut files = suite::files(skill);
+            let mut files = adding::json_files(skill);
             files.extend(skill.owns_folder().then(|| folder.join("evals/evals.json")));
             for path in files {
                 self.follow_in((folder, &path), &renaming.old_folder, |text| {

@@ -9,7 +9,7 @@ use super::*;
 use crate::agent::claude::overrides::Target;
 use crate::agent::{Assumptions, Environment, Source, Switch};
 use crate::analysis::lint::{self, Safety};
-use crate::analysis::tester::suite::Case;
+use crate::analysis::tests::adding::Case;
 use crate::library::Library;
 use crate::skill::written::Typed;
 

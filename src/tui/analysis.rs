@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::changes::Comparison;
 use crate::agent::Entry;
 use crate::analysis::budget::BudgetReport;
 use crate::analysis::cost::{ContextCost, ListingCost, Tier3};
@@ -75,6 +76,7 @@ pub struct Analysis {
     pub history: Option<Arc<History>>,
     pub load_rate: Option<LoadRate>,
     pub replay: Option<Arc<(Replay, Option<Drift>)>>,
+    pub changes: Arc<Comparison>,
     bundles: Arc<Mutex<HashMap<SkillId, Arc<BundleCache>>>>,
 }
 
@@ -99,6 +101,7 @@ impl Analysis {
             history: None,
             load_rate: None,
             replay: None,
+            changes: Arc::default(),
             bundles: Arc::default(),
             library,
         }
@@ -116,6 +119,7 @@ impl Analysis {
                 new.iter().for_each(|&new| facts[new] = known.clone());
             }
         } else {
+            self.changes = Arc::default();
             // No figure of one agent's may stand under another's name, even for a moment.
             (self.listing_cost, self.shared_problems, self.history, self.replay) =
                 Default::default();

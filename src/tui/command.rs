@@ -35,6 +35,7 @@ pub enum Command {
         text: String,
     },
     SetModel(Option<String>),
+    CompareWith(Option<String>),
     NextAgent,
     ToggleBudget,
     StartLiveRun {

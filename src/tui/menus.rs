@@ -191,3 +191,12 @@ pub fn no_skills(empty: Library) -> Dialog<Command> {
         Command::LeaveDemo(Box::new(empty)),
     )
 }
+
+pub fn revisions(cx: AppContext) -> Dialog<Command> {
+    let usual = [("HEAD", "the last commit"), ("HEAD~1", "the one before")].into_iter();
+    let known = cx.analysis.changes.revisions().iter().map(|(name, subject)| (&**name, &**subject));
+    let dialog = usual.chain(known).fold(Dialog::new("Compare with"), |dialog, (name, note)| {
+        dialog.choice(None, name, note, Command::CompareWith(Some(name.into())))
+    });
+    dialog.typing(Typing::Filters).choice(None, "", "as typed", Command::CompareWith(None))
+}

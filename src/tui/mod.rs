@@ -6,6 +6,7 @@
 mod analysis;
 mod app;
 mod bars;
+mod changes;
 mod command;
 mod context;
 mod cover;

@@ -12,6 +12,8 @@ pub enum View {
     Budget,
     Overlap,
     History,
+    /// What changed since a git revision.
+    Changes,
 }
 
 pub struct ViewSpec {
@@ -26,7 +28,8 @@ pub struct ViewSpec {
 
 impl View {
     /// In the order of their number keys.
-    pub const NUMBERED: &[Self] = &[Self::Skills, Self::Budget, Self::Overlap, Self::History];
+    pub const NUMBERED: &[Self] =
+        &[Self::Skills, Self::Budget, Self::Overlap, Self::History, Self::Changes];
 
     pub fn spec(self) -> ViewSpec {
         let (name, list_title, headings, preview_title) = match self {
@@ -35,13 +38,14 @@ impl View {
             Self::Budget => ("Budget", "By priority", "use  width", "The listing's budget"),
             Self::Overlap => ("Overlap", "Groups", "overlap", "Who competes"),
             Self::History => ("History", "By use", "Claude  you", "Real uses"),
+            Self::Changes => ("Changes", "Changed skills", "", "Since a git revision"),
         };
         ViewSpec { name, list_title, headings, preview_title }
     }
 
     /// Whether its rows are skills, which can be filtered and selected.
     pub fn lists_skills(self) -> bool {
-        !matches!(self, Self::Files | Self::Overlap)
+        !matches!(self, Self::Files | Self::Overlap | Self::Changes)
     }
 
     /// Whether it shows one skill's tabs or files, above the prompt.

@@ -9,7 +9,7 @@ use super::analysis::{Analysis, Problem};
 use crate::agent::claude::overrides::{self, Target};
 use crate::agent::{Found, Switch};
 use crate::analysis::lint::{self, Diagnostic, Safety};
-use crate::analysis::tester::suite::Case;
+use crate::analysis::tests::adding::Case;
 use crate::library::SkillId;
 use crate::ops::{self, Plan};
 

@@ -6,6 +6,8 @@ mod sandbox;
 mod agents;
 mod bad_input;
 mod commands;
+#[cfg(unix)]
+mod diff;
 mod editing;
 mod history;
 mod lint;

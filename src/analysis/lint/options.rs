@@ -1,6 +1,5 @@
 //! Which rules are on: by the user's choice, by a repository's file, and by a skill's own comment.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
@@ -13,14 +12,11 @@ use super::spec::Target;
 use super::subject::Subject;
 use super::{Diagnostic, Rule};
 use crate::agent::{AGENTS, Agent, DEFAULT_AGENT};
-use crate::base::disk;
+use crate::analysis::expectations::{self, FILE_NAME, File};
 use crate::base::text::lines_at;
 use crate::library::Library;
 
-/// The file that a repository commits. It counts for every skill in and below its folder.
-const FILE_NAME: &str = ".skilltui.toml";
 const COMMENT: &str = "skilltui: ignore";
-const LONGEST_FILE: u64 = 64_000;
 
 /// The `[lint]` table of the user's config file, and of a repository's `.skilltui.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -30,13 +26,6 @@ pub struct Choices {
     pub target: Option<Target>,
     /// The agents that the skills are meant for, in place of those that skilltui finds.
     pub agents: Option<Agents>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    #[serde(default)]
-    lint: Choices,
 }
 
 /// The default has every rule on, for Claude Code.
@@ -53,11 +42,10 @@ impl Options {
     /// The user's choices, and those of each `.skilltui.toml` at or above the library's skills.
     pub fn load(library: &Library, user: Choices) -> Self {
         let mut options = Self { user, audience: Audience::of(library), ..Self::default() };
-        let mut seen = HashSet::new();
-        for entry in library.asked() {
-            let folders = library.entries[entry].folder().ancestors();
-            folders.take_while(|folder| seen.insert(*folder)).for_each(|up| options.read(up));
-        }
+        expectations::files(library)
+            .iter()
+            .flat_map(|it| it.parent())
+            .for_each(|up| options.read(up));
         options
     }
 
@@ -74,16 +62,11 @@ impl Options {
         if !path.exists() {
             return;
         }
-        let read = || -> Result<Choices, String> {
-            let bytes = disk::read(&path, LONGEST_FILE).map_err(|error| error.to_string())?;
-            let text = disk::decode(&bytes).ok_or("it is not UTF-8")?;
-            Ok(toml::from_str::<File>(&text).map_err(|error| error.message().to_owned())?.lint)
-        };
         let mut fault = |message: String, remedy| {
             self.faults.push(Diagnostic::new(&BAD_LINT_SETTING, &path, message, remedy));
         };
-        match read() {
-            Ok(mut choices) => {
+        match File::<Choices>::read(&path) {
+            Ok(File { lint: mut choices, .. }) => {
                 for rule in choices.ignore.extract_if(.., |rule| rule.is_about_trust()) {
                     fault(users_own(rule), "remove it here");
                 }

@@ -4,12 +4,9 @@ mod calls;
 mod engine;
 mod evidence;
 mod listing_index;
-mod live;
 mod outcome;
 mod overlap;
 mod prediction;
-pub mod results;
-pub mod suite;
 pub mod why;
 
 pub use engine::Tester;

@@ -5,7 +5,7 @@ use super::message::Effect;
 use super::navigation::{self, page, scroll, show_tab, step};
 use super::state::App;
 use crate::agent::claude::overrides;
-use crate::analysis::tester::suite::Case;
+use crate::analysis::tests::adding::Case;
 use crate::tui::analysis::Problem;
 use crate::tui::command::{Command, Tone};
 use crate::tui::context::Focus;
@@ -22,7 +22,7 @@ use crate::tui::{editor, menus, prompt};
 pub fn is_available(app: &App, action: Action) -> bool {
     use Action::*;
     let view = app.list.view;
-    let has_skill = app.list.selected.is_some() && view != View::Overlap;
+    let has_skill = app.list.selected.is_some() && !matches!(view, View::Overlap | View::Changes);
     let is_browsing = app.editor.is_none();
     let has_prompt = !app.prompt.text().trim().is_empty();
     match action {
@@ -32,6 +32,7 @@ pub fn is_available(app: &App, action: Action) -> bool {
         Complete => is_browsing && completion(app).is_some(),
         NextTab | PreviousTab => is_browsing && view.is_browser(),
         Filter => view.lists_skills(),
+        Compare => view == View::Changes,
         Sort => view == View::Skills,
         Open if app.dialog.is_some() => app.dialog.iter().any(|it| !it.offered().is_empty()),
         Open if app.focus == Focus::Preview => app.preview.marked().is_some(),
@@ -78,6 +79,7 @@ pub fn perform(app: &mut App, action: Action) {
                 if app.prompt.result.is_some() { ", once the prompt is cleared" } else { "" };
             app.tell(Tone::Plain, format!("Sorted by {}{caveat}", sort_name(app.list.sort)));
         }
+        Compare => app.dialog = Some(menus::revisions(app.context())),
         Show(view) => app.update_list(ListEvent::Show(view)),
         Prompt => focus_prompt(app),
         Complete => app.prompt.set_text(&completion(app).unwrap_or_default()),

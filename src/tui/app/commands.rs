@@ -58,6 +58,13 @@ fn run_with(app: &mut App, command: Command, typed: String) {
             let note = format!("Now {}{}", budget::summary(library), window.unwrap_or_default());
             app.tell(Tone::Plain, note);
         }
+        Command::CompareWith(revision) => {
+            let revision = revision.unwrap_or(typed);
+            if revision != app.base_revision {
+                app.base_revision = revision;
+                app.show_comparison(Default::default());
+            }
+        }
         Command::NextAgent => {
             let mut agents = AGENTS.iter().cycle().skip_while(|agent| ***agent != *app.agent);
             app.agent = agents.nth(1).copied().unwrap_or(app.agent);

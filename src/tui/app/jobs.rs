@@ -84,6 +84,11 @@ pub fn sync(app: &mut App, width: usize) {
         lacks_overlaps.then(|| Request::FindOverlaps(analysis.clone()))
     }));
 
+    let base = (list.view == View::Changes).then_some(&app.base_revision);
+    effects.extend(jobs.sync(Lane::Compare, (files_revision, base), || {
+        Some(Request::Compare(analysis.library.clone(), base?.clone(), app.lint_choices.clone()))
+    }));
+
     if app.reads_history || list.view == View::History {
         effects.extend(jobs.sync(
             Lane::History,

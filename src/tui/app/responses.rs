@@ -9,6 +9,7 @@ use crate::agent::{Found, Profile};
 use crate::config::Sort;
 use crate::library::Library;
 use crate::tui::analysis::Analysis;
+use crate::tui::changes::Comparison;
 use crate::tui::command::{Command, Tone};
 use crate::tui::context::Focus;
 use crate::tui::list::ListEvent;
@@ -79,6 +80,10 @@ pub fn receive(app: &mut App, response: Response) {
             app.preview_version += 1;
         }
         Response::LoadRateFound(rate) => app.analysis.load_rate = rate,
+        // The last report stands while the next is made, so that the cursor keeps its row.
+        Response::Compared(Comparison::Running { .. })
+            if app.analysis.changes.report().is_some() => {}
+        Response::Compared(comparison) => app.show_comparison(comparison),
         Response::LiveProgress(progress) => app.prompt.set_live_progress(progress),
         Response::LiveFinished(outcome) => {
             if let Some(command) = app.prompt.finish_live_run(outcome) {

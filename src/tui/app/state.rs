@@ -9,11 +9,13 @@ use ratatui::layout::Rect;
 use super::message::Effect;
 use super::scheduler::Scheduler;
 use crate::agent::Agent;
+use crate::analysis::diff::DEFAULT_REVISION;
 use crate::analysis::lint;
 use crate::config::Config;
 use crate::library::{Library, SkillId};
 use crate::render::Theme;
 use crate::tui::analysis::Analysis;
+use crate::tui::changes::Comparison;
 use crate::tui::command::{Command, Tone};
 use crate::tui::context::{AppContext, Focus};
 use crate::tui::cover::Cover;
@@ -51,6 +53,8 @@ pub struct App {
     /// Whether transcripts are read before the History view asks for them.
     pub(super) reads_history: bool,
     pub(super) lint_choices: lint::Choices,
+    /// The git revision that the Changes view compares with.
+    pub(super) base_revision: String,
     /// Rises when the user asks for everything to be read again.
     pub(super) rereads: u64,
     /// Rises whenever a worker adds to what the preview may show.
@@ -88,6 +92,7 @@ impl App {
             screen: Rect::ZERO,
             reads_history: config.history,
             lint_choices: config.lint.clone(),
+            base_revision: DEFAULT_REVISION.into(),
             rereads: 0,
             preview_version: 0,
             follows_best: false,
@@ -141,6 +146,12 @@ impl App {
         if self.list.view != View::Skills {
             self.update_list(ListEvent::Show(View::Skills));
         }
+    }
+
+    pub(super) fn show_comparison(&mut self, comparison: Comparison) {
+        self.analysis.changes = Arc::new(comparison);
+        self.preview_version += 1;
+        self.update_list(ListEvent::Refresh);
     }
 
     pub(super) fn toggle_cover(&mut self) {

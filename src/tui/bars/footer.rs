@@ -34,7 +34,7 @@ pub fn draw_footer<'a>(
         _ if !is_browsing => 3,
         (Action::Help | Action::Quit, _) => 0,
         (Action::Override | Action::IgnoreBudget, View::Budget) => 1,
-        (Action::SwitchOffUnused | Action::Fix, _) => 1,
+        (Action::SwitchOffUnused | Action::Fix | Action::Compare, _) => 1,
         (Action::Prompt, _) if contexts[0] == keys::Context::List => 2,
         _ => 3,
     };

@@ -6,7 +6,7 @@ use ratatui::layout::Position;
 
 use crate::agent::Found;
 use crate::agent::claude::{Frontmatter, Syntax};
-use crate::analysis::tester::results::{Effect, Watch};
+use crate::analysis::tests::{Effect, Watch};
 use crate::skill::Clash;
 use crate::skill::keys::{self, Holds};
 use crate::skill::splice;

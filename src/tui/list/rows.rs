@@ -28,8 +28,10 @@ pub enum ListRow {
     Claim(Claim),
     /// A position in the overlaps.
     Group(usize),
+    /// A position among the skills that changed since a revision.
+    Changed(usize),
     File(TreeNode),
-    /// Stands for the whole history.
+    /// Stands for all skills.
     Overview,
     Divider(&'static str),
 }
@@ -195,6 +197,10 @@ impl RowSource<'_> {
             View::Files => {
                 let nodes = files.into_iter().flat_map(|(skill, files)| tree_nodes(skill, files));
                 nodes.map(ListRow::File).collect()
+            }
+            View::Changes => {
+                let skills = self.analysis.changes.report().map_or(0, |it| it.skills.len());
+                [ListRow::Overview].into_iter().chain((0..skills).map(ListRow::Changed)).collect()
             }
             View::Overlap => {
                 let groups = self.analysis.overlaps.as_ref().map_or(0, |it| it.len());

@@ -17,6 +17,7 @@ use crate::config::Sort;
 use crate::library::SkillId;
 use crate::render::{cut, mark, width};
 use crate::tui::analysis::is_about_budget;
+use crate::tui::changes::level_style;
 use crate::tui::context::{AppContext, Focus};
 use crate::tui::layout::Areas;
 use crate::tui::prompt::PromptPane;
@@ -128,6 +129,7 @@ impl RowRenderer<'_> {
             ListRow::Skill(listed, score) => self.skill(*listed, *score),
             ListRow::NoSkill(score) => self.no_skill(*score),
             ListRow::Claim(claim) => self.claim(claim),
+            ListRow::Changed(skill) => self.changed(*skill),
             ListRow::Group(group) => self.group(*group),
             ListRow::File(node) => {
                 let figure = Span::styled(format!(" {:>7}", node.figure), theme.muted);
@@ -295,6 +297,17 @@ impl RowRenderer<'_> {
         let usage = if claim.usage > 0.0 { format!("{:.1}", claim.usage) } else { "·".into() };
         let figures = format!(" {usage:>4} {:>6}", thousands(claim.width));
         self.named(claim.skill, true, vec![Span::styled(figures, self.cx.theme.muted)])
+    }
+
+    fn changed(&self, position: usize) -> Line<'static> {
+        let (report, theme) = (self.cx.analysis.changes.report(), self.cx.theme);
+        let Some(skill) = report.and_then(|it| it.skills.get(position)) else {
+            return Line::default();
+        };
+        let sign =
+            Span::styled(format!("{} ", skill.level().sign()), level_style(skill.level(), theme));
+        let word = Span::styled(skill.presence().label(), theme.muted);
+        self.line(sign, Span::raw(&skill.name), word, Vec::new())
     }
 
     fn group(&self, group: usize) -> Line<'static> {

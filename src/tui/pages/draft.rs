@@ -8,7 +8,7 @@ use super::context::PreviewContext;
 use crate::agent::Found;
 use crate::analysis::cost::{self, ADVISED_TIER1};
 use crate::analysis::lint;
-use crate::analysis::tester::results::{Effect, Tally, Watch};
+use crate::analysis::tests::{Effect, Tally, Watch};
 use crate::base::text::thousands;
 use crate::library::SkillId;
 use crate::ops;
@@ -102,7 +102,9 @@ fn effect(cx: &PreviewContext, out: &mut PreviewBuilder, effect: &Effect, entry:
     let style = if passed == total { theme.good } else { theme.warning };
     out.meter("pass", share(passed, total), style, format!("{passed}/{total}"));
     let mut failing = effect.results.clone();
-    failing.retain(|it| it.entry == entry && it.failure.is_some() && !effect.broken.contains(it));
+    failing.retain(|it| {
+        it.test.skill == Some(entry) && it.failure.is_some() && !effect.broken.contains(it)
+    });
     for (verb, style, results) in [
         ("Breaks", theme.error, &effect.broken),
         ("Fixes", theme.good, &effect.fixed),
@@ -112,7 +114,8 @@ fn effect(cx: &PreviewContext, out: &mut PreviewBuilder, effect: &Effect, entry:
             out.paragraph([Span::styled(format!("{verb} {}", results.len()), style.bold())]);
         }
         for result in results {
-            let rival = cx.library.get(result.entry).filter(|_| result.entry != entry);
+            let rival =
+                result.test.skill.filter(|id| *id != entry).and_then(|id| cx.library.get(id));
             test_result(out, result, &rival.map_or_else(String::new, |it| format!("{} ", it.name)));
         }
     }

@@ -1,6 +1,7 @@
 //! Writes what the preview shows, a file for each tab or view. All of it runs on a worker.
 
 mod budget;
+mod changes;
 mod context;
 mod cost;
 mod draft;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::context::PreviewContext;
 use super::draft::DraftSubject;
-use super::{budget, cost, draft, file, history, overlap, problems, sent, skill, tree};
+use super::{budget, changes, cost, draft, file, history, overlap, problems, sent, skill, tree};
 use crate::agent::{Found, ListedSkill};
 use crate::analysis::Monitor;
 use crate::library::SkillId;
@@ -22,6 +22,8 @@ pub enum Subject {
     Group(Option<usize>),
     /// Of one entry, or of all.
     History(Option<SkillId>),
+    /// Of one changed skill, or of all.
+    Changes(Option<usize>),
     Draft(DraftSubject),
 }
 
@@ -31,6 +33,8 @@ impl Subject {
             (View::Budget, row, _) => Self::Budget(row.and_then(ListRow::skill)),
             (View::Overlap, Some(ListRow::Group(group)), _) => Self::Group(Some(*group)),
             (View::Overlap, ..) => Self::Group(None),
+            (View::Changes, Some(ListRow::Changed(skill)), _) => Self::Changes(Some(*skill)),
+            (View::Changes, ..) => Self::Changes(None),
             (View::History, _, skill) => Self::History(skill),
             (_, Some(ListRow::Skill(ListedSkill::Bundled(bundled), _)), _) => {
                 Self::Bundled(*bundled)
@@ -48,7 +52,7 @@ impl Subject {
             Self::Nothing | Self::Draft(_) => 0,
             Self::Skill(_, found, location) => fingerprint((&found.path, &found.name, location)),
             Self::Bundled(position) => fingerprint(position),
-            Self::Group(group) => fingerprint(group),
+            Self::Group(position) | Self::Changes(position) => fingerprint(position),
             Self::Budget(listed) => fingerprint(listed),
             Self::History(entry) => fingerprint(entry),
         };
@@ -68,6 +72,7 @@ pub fn render(subject: &Subject, cx: &PreviewContext, monitor: Option<Monitor>) 
         Subject::Budget(listed) => budget::page(cx, out, *listed),
         Subject::Group(group) => overlap::page(cx, out, *group),
         Subject::History(entry) => history::page(cx, out, *entry),
+        Subject::Changes(skill) => changes::page(cx, out, *skill),
         Subject::Draft(subject) => draft::page(cx, out, subject),
     }
     (builder.preview, builder.needs_second_pass)

@@ -6,9 +6,9 @@ use ratatui::text::{Line, Span};
 
 use crate::agent::ListedSkill;
 use crate::analysis::Monitor;
-use crate::analysis::tester::results::{Tally, Test, TestResult};
 use crate::analysis::tester::why::State;
-use crate::analysis::tester::{Evidence, Outcome, Part, suite};
+use crate::analysis::tester::{Evidence, Outcome, Part};
+use crate::analysis::tests::{Suite, Tally, TestResult};
 use crate::base::text::percent;
 use crate::library::{Library, SkillId};
 use crate::render::mark;
@@ -96,24 +96,20 @@ pub fn why(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId, prompt
 }
 
 fn trigger_tests(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId, monitor: Monitor) {
-    match suite::cases(&analysis.library.entries[entry]) {
-        Ok(cases) if cases.is_empty() => {
-            out.heading("Trigger tests", "none");
-            out.muted("Type a prompt; then + saves it as one that should fire this skill, and - as one that should not.");
-        }
-        Ok(cases) => {
-            let tests: Vec<_> = cases.iter().map(|case| Test::new(entry, case)).collect();
-            let Some(mut results) = analysis.tester.run(&tests, monitor) else { return };
-            results.sort_by_key(|result| result.failure.is_none());
-            let passed = Tally::of(&results).passed();
-            out.heading("Trigger tests", format!("{passed} of {} pass", results.len()));
-            results.iter().for_each(|result| test_result(out, result, ""));
-        }
-        Err(error) => {
-            out.heading("Trigger tests", "");
-            out.bullet("✗", out.theme.error, format!("{error:#}"));
-        }
+    let Suite { tests, faults, .. } = Suite::load_for(&analysis.library, &[entry]);
+    let Some(mut results) = analysis.tester.run(&tests, monitor) else { return };
+    results.sort_by_key(|result| result.failure.is_none());
+    if results.is_empty() {
+        out.heading("Trigger tests", "none");
+        out.muted("Type a prompt; then + saves it as one that should fire this skill, and - as one that should not.");
+    } else {
+        let passed = Tally::of(&results).passed();
+        out.heading("Trigger tests", format!("{passed} of {} pass", results.len()));
     }
+    for fault in faults {
+        out.bullet("✗", out.theme.error, analysis.shorten_all(&fault.to_string()));
+    }
+    results.iter().for_each(|result| test_result(out, result, ""));
 }
 
 pub fn evidence(out: &mut PreviewBuilder, evidence: &Evidence) {
@@ -133,12 +129,12 @@ pub fn test_result(out: &mut PreviewBuilder, result: &TestResult, whose: &str) {
     let theme = out.theme;
     let (sign, style) =
         if result.failure.is_none() { ("✓ ", theme.good) } else { ("✗ ", theme.error) };
-    let wanted = if result.should_trigger { "should fire" } else { "should not" };
-    let failure = result.failure.as_ref().map_or_else(String::new, |it| format!(" · {it}"));
-    out.hotspot(Target::Prompt(result.query.clone()), |out| {
-        let query = out.excerpt(&result.query, 2 * out.width);
+    let wanted = if result.test.should_trigger { "should fire" } else { "should not" };
+    let outcome = result.failure.clone().unwrap_or_else(|| percent(result.score));
+    out.hotspot(Target::Prompt(result.test.prompt.clone()), |out| {
+        let query = out.excerpt(&result.test.prompt, 2 * out.width);
         out.hanging(Span::styled(sign, style), [query.into()]);
     });
-    let note = format!("{whose}{wanted} · {}{failure}", percent(result.score));
+    let note = format!("{whose}{wanted} · {outcome}");
     out.hanging("  ".into(), [Span::styled(note, theme.muted)]);
 }

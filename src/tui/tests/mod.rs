@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod agents;
 mod browsing;
+mod changes;
 mod editing;
 mod safety;
 mod testing;

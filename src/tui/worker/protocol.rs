@@ -13,11 +13,12 @@ use crate::analysis::Monitor;
 use crate::analysis::cost::{ListingCost, Tier3};
 use crate::analysis::history::{Drift, History, LoadRate, Replay};
 use crate::analysis::lint;
-use crate::analysis::tester::results::{Effect, Watch};
 use crate::analysis::tester::{Overlap, Readings};
+use crate::analysis::tests::{Effect, Watch};
 use crate::library::{Library, SkillId};
 use crate::render::Theme;
 use crate::tui::analysis::{Analysis, Problem};
+use crate::tui::changes::Comparison;
 use crate::tui::drafts::Draft;
 use crate::tui::pages::{PreviewContext, Subject};
 use crate::tui::preview::{Preview, RenderedFile};
@@ -42,6 +43,7 @@ pub enum Lane {
     History,
     Replay,
     LoadRate,
+    Compare,
     Live,
     /// Never cancelled: each request runs, in order, even at quitting.
     Write,
@@ -74,6 +76,8 @@ pub enum Request {
     ReadHistory(Session),
     Replay(Analysis, Arc<History>),
     FindLoadRate(Analysis, Arc<History>),
+    /// Compares the skills with this git revision.
+    Compare(Arc<Library>, String, lint::Choices),
     RunLive(Box<Batch>),
     /// Plans the write, and applies it unless it needs confirmation.
     Write(Analysis, Write),
@@ -98,6 +102,7 @@ impl Request {
             Self::ReadHistory(_) => Lane::History,
             Self::Replay(..) => Lane::Replay,
             Self::FindLoadRate(..) => Lane::LoadRate,
+            Self::Compare(..) => Lane::Compare,
             Self::RunLive(_) => Lane::Live,
             Self::Write(..) | Self::Apply(_) | Self::Undo(_) => Lane::Write,
         }
@@ -130,6 +135,7 @@ pub enum Response {
     HistoryRead(Option<Arc<History>>),
     Replayed(Option<Arc<(Replay, Option<Drift>)>>),
     LoadRateFound(Option<LoadRate>),
+    Compared(Comparison),
     LiveProgress(Progress),
     LiveFinished(Result<Tally>),
     Planned(Box<PlannedWrite>),

@@ -7,6 +7,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::bulk::in_bulk;
+use super::compare::compare;
 use super::protocol::{Reply, Request, Response};
 use super::tester;
 use crate::agent::Found;
@@ -68,6 +69,9 @@ pub fn serve(request: Request, reply: &Reply) {
         Request::Replay(analysis, history) => tester::replay(&analysis, &history, reply),
         Request::FindLoadRate(analysis, history) => {
             tester::find_load_rate(&analysis, &history, reply)
+        }
+        Request::Compare(library, revision, choices) => {
+            Response::Compared(compare(&library, &revision, &choices, reply))
         }
         Request::RunLive(batch) => {
             let tallies = batch.run(reply.cancelled, |it| reply.send(Response::LiveProgress(it)));

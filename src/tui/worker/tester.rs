@@ -11,7 +11,7 @@ use crate::agent::Agent;
 use crate::analysis::history::{Drift, History, LoadRate, Replay};
 use crate::analysis::lint;
 use crate::analysis::tester::Readings;
-use crate::analysis::tester::results::Watch;
+use crate::analysis::tests::Watch;
 use crate::library::SkillId;
 use crate::render::Theme;
 use crate::tui::analysis::{Analysis, Problem};
