@@ -23,7 +23,8 @@ impl Plan {
             None => edit::remove(&before, key)?,
         };
         if value.is_some() && keys::known(key.split('.').next().unwrap_or(key)).is_none() {
-            self.warn(format!("Claude Code does not know the key {key}, and ignores it"));
+            let agent = self.library.profile().name;
+            self.warn(format!("{agent} does not know the key {key}, and ignores it"));
         }
         self.admit_values(path, &before, &after)?;
         self.admit_edit(skill);

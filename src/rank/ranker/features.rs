@@ -1,33 +1,16 @@
 //! Lays out what the network reads: the prompt, each finalist, and how it compares with its rivals.
 
-use super::pair_features::SKILL_FEATURES;
-use super::term_features::TERM_FEATURES;
 use std::sync::Arc;
 
 use super::document::Document;
-use super::list_features::{LIST_FEATURES, Spread, list_features};
+use super::inputs::{Features, PROMPT_INPUTS, TERM_INPUTS};
+use super::list_features::{Spread, list_features};
 use super::model::Model;
 use super::query::Query;
 use super::query::Term;
 use super::shortlist::Shortlist;
 use super::vector::{Meaning, WIDTH};
 use super::words::Script;
-
-pub const TERM_INPUTS: usize = 28;
-pub const MATCH_INPUTS: usize = TERM_FEATURES + 2;
-const PROMPT_INPUTS: usize = 11;
-pub const SKILL_INPUTS: usize = SKILL_FEATURES + LIST_FEATURES + PROMPT_INPUTS;
-
-/// The numbers are scaled to be of about the size of 1, which is all that training needs.
-pub struct Features {
-    /// What each term is like, whatever the skill.
-    pub terms: Vec<[f32; TERM_INPUTS]>,
-    /// The weight of each term's vote.
-    pub votes: Vec<f32>,
-    /// For each finalist in turn, one for each term.
-    pub matches: Vec<[f32; MATCH_INPUTS]>,
-    pub skills: Vec<[f32; SKILL_INPUTS]>,
-}
 
 impl Features {
     pub fn new(

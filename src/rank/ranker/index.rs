@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::document::{Candidate, Document};
-use super::features::Features;
+use super::inputs::Features;
 use super::model::Model;
 use super::network::logits;
 use super::query::Query;

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::document::Document;
+use super::inputs::LIST_FEATURES;
 use super::model::Model;
 use super::query::Query;
 use super::shortlist::Finalist;
-
-pub const LIST_FEATURES: usize = 15;
 
 /// One measure over all the finalists.
 pub struct Spread {

@@ -4,8 +4,9 @@
 
 pub mod clauses;
 pub mod document;
-pub mod features;
+mod features;
 pub mod index;
+pub mod inputs;
 mod list_features;
 pub mod model;
 pub mod network;

@@ -1,6 +1,6 @@
 //! The small learned ranker: it weighs each term's match with a skill, then the skill as a whole.
 
-use super::features::{Features, MATCH_INPUTS, SKILL_INPUTS, TERM_INPUTS};
+use super::inputs::{Features, MATCH_INPUTS, SKILL_INPUTS, TERM_INPUTS};
 use super::vector::{add_scaled, dot};
 
 pub const HIDDEN: usize = 32;

@@ -1,13 +1,12 @@
 //! Pairwise features: each word of a prompt against each word of one skill.
 
 use super::document::{Document, Role, Token, pair_hash};
+use super::inputs::SKILL_FEATURES;
 use super::model::Model;
 use super::query::MOST_TERMS;
 use super::query::Query;
 use super::term_features::{TermFeatures, likeness};
 use super::vector::{Blend, add_scaled};
-
-pub const SKILL_FEATURES: usize = 23;
 
 /// How much of a span of the description the prompt has.
 #[derive(Clone, Copy, Default)]

@@ -1,11 +1,10 @@
 //! Features of one word of a prompt against one skill.
 
 use super::document::{Document, Role, Token};
+use super::inputs::TERM_FEATURES;
 use super::query::Term;
 use super::vector::Meaning;
 use super::words::Script;
-
-pub const TERM_FEATURES: usize = 18;
 
 /// How alike two words are, from 0 to 1.
 pub fn likeness(term: &Term, token: &Token, cosine: f32) -> f32 {

@@ -4,8 +4,8 @@ use fastrand::Rng;
 
 use super::data::{Case, Data, Home, Kind, Source};
 use crate::ranker::document::Candidate;
-use crate::ranker::features::Features;
 use crate::ranker::index::Index;
+use crate::ranker::inputs::Features;
 use crate::ranker::model::Model;
 use crate::ranker::query::Query;
 use crate::ranker::shortlist::Shortlist;
