@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use globset::{GlobBuilder, GlobSet};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::skill::Value;
 
@@ -13,7 +13,7 @@ pub struct Condition {
     pub folder: Option<PathBuf>,
     /// From `paths`, in gitignore's style.
     pub patterns: Vec<String>,
-    compiled: OnceLock<GlobSet>,
+    compiled: OnceLock<Gitignore>,
 }
 
 impl Condition {
@@ -44,27 +44,16 @@ impl Condition {
     }
 
     fn matches(&self, path: &Path) -> bool {
-        let set = self.compiled.get_or_init(|| {
-            let globs = self.patterns.iter().map(|pattern| {
-                let pattern = pattern.trim_start_matches('!').trim_end_matches('/');
-                let floating = if pattern.contains('/') { "" } else { "**/" };
-                let glob = [floating, pattern.trim_start_matches('/')].concat();
-                let build = |glob: &str| {
-                    let mut builder = GlobBuilder::new(glob);
-                    builder
-                        .literal_separator(true)
-                        .allow_unclosed_class(true)
-                        .case_insensitive(true)
-                        .build()
-                };
-                // One odd pattern must not take the others with it.
-                build(&glob).or_else(|_| build(&globset::escape(&glob.replace('\\', "/"))))
-            });
-            globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new).unwrap_or_default()
+        let compiled = self.compiled.get_or_init(|| {
+            let mut builder = GitignoreBuilder::new(".");
+            builder.case_insensitive(true).ok();
+            for pattern in &self.patterns {
+                // A bad pattern matches nothing, and the others stand.
+                builder.add_line(None, pattern).ok();
+            }
+            builder.build().unwrap_or_else(|_| Gitignore::empty())
         });
-        // The last pattern that matches decides, and a match on a folder covers what is in it.
-        let last = path.ancestors().flat_map(|path| set.matches(path)).max();
-        last.is_some_and(|pattern| !self.patterns[pattern].starts_with('!'))
+        !path.has_root() && compiled.matched_path_or_any_parents(path, false).is_ignore()
     }
 }
 
@@ -127,7 +116,7 @@ mod tests {
         {
             assert!(is_met(prompt), "{prompt}");
         }
-        for prompt in ["fix main.rs", "write docs", "lib/src/a.rs", "old.sql"] {
+        for prompt in ["fix main.rs", "write docs", "lib/src/a.rs", "old.sql", "/other/x.sql"] {
             assert!(!is_met(prompt), "{prompt}");
         }
     }

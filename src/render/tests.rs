@@ -90,6 +90,18 @@ fn hostile_sizes_are_bounded() {
 }
 
 #[test]
+fn rows_break_by_unicodes_rules_beside_cjk_and_at_spaces_elsewhere() {
+    use super::wrap::{Break, rows};
+    let split = |text: &'static str, columns| -> Vec<_> {
+        rows(text, columns, Break::Words).into_iter().map(|row| &text[row]).collect()
+    };
+    assert_eq!(split("一二三四。五", 8), ["一二三", "四。五"]);
+    assert_eq!(split("一二三《四》", 8), ["一二三", "《四》"]);
+    assert_eq!(split("あいうきゃく", 8), ["あいう", "きゃく"]);
+    assert_eq!(split("then call /name --all", 12), ["then call", "/name --all"]);
+}
+
+#[test]
 fn cutting_counts_columns() {
     assert_eq!([cut("文章写作", 5), cut("文章", 4), cut("abc", 0)], ["文章…", "文章", ""]);
 }

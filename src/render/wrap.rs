@@ -9,9 +9,6 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::base::text::one_line;
 
-const NEVER_STARTS_A_LINE: &str = "，。、；：？！）］｝】》〉」』〕〗”’…—～·％ー々,.;:?!)]}%";
-const NEVER_ENDS_A_LINE: &str = "（［｛【《〈「『〔〖“‘￥([{$";
-
 /// The columns that `text` takes on a terminal.
 pub fn width(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.width() }
@@ -23,12 +20,10 @@ pub(super) fn is_cjk(c: char) -> bool {
         | '\u{ff00}'..='\u{ffef}' | '\u{20000}'..='\u{3ffff}')
 }
 
-fn may_break(before: char, after: char) -> bool {
-    after != ' '
-        && (before == ' '
-            || (is_cjk(before) || is_cjk(after))
-                && !NEVER_STARTS_A_LINE.contains(after)
-                && !NEVER_ENDS_A_LINE.contains(before))
+/// Beside Chinese and Japanese, Unicode's rules (UAX #14) decide. Elsewhere only a space does:
+/// those rules would split `--flag`, and tie `/name` or `.env` to the word before it.
+fn may_break(before: char, after: char, is_opportunity: impl FnOnce() -> bool) -> bool {
+    after != ' ' && (before == ' ' || (is_cjk(before) || is_cjk(after)) && is_opportunity())
 }
 
 /// Where a row may end.
@@ -53,6 +48,12 @@ pub fn rows(text: &str, columns: usize, at: Break) -> Vec<Range<usize>> {
     let (mut start, mut used, mut before) = (0, 0, '\n');
     // The last place on this row where it may end, and the columns used up to there.
     let (mut word, mut joint) = (None, None);
+    // Lazy, so that text without Chinese or Japanese is not scanned.
+    let mut opportunities = unicode_linebreak::linebreaks(text).map(|(at, _)| at).peekable();
+    let mut is_opportunity = |offset| {
+        while opportunities.next_if(|&at| at < offset).is_some() {}
+        opportunities.peek() == Some(&offset)
+    };
     for (offset, grapheme) in text.grapheme_indices(true) {
         let first = grapheme.chars().next().unwrap_or(' ');
         if first == '\n' {
@@ -61,7 +62,7 @@ pub fn rows(text: &str, columns: usize, at: Break) -> Vec<Range<usize>> {
             continue;
         }
         if offset > start {
-            if may_break(before, first) {
+            if may_break(before, first, || is_opportunity(offset)) {
                 word = Some((offset, used));
             } else if matches!(before, '/' | '-' | '_' | ',') && first.is_alphanumeric() {
                 joint = Some((offset, used));
