@@ -8,6 +8,7 @@ pub mod expectations;
 pub mod history;
 pub mod lint;
 mod monitor;
+pub mod portability;
 pub mod tester;
 pub mod tests;
 

@@ -55,6 +55,8 @@ pub enum Command {
     Lint(super::lint::Lint),
     /// Show the groups of skills that compete for the same prompts
     Overlap(overlap::Overlap),
+    /// Show which agent sees which skill, and which copies have drifted apart
+    Agents(super::agents::Agents),
     /// Run the skills' trigger tests
     Test(test::TestCommand),
     /// Show what changed for the agent since a git revision, and fail on a regression

@@ -1,5 +1,6 @@
 //! The command line. Each command prints what a view of the TUI shows, from the same library code.
 
+mod agents;
 mod arguments;
 mod budget;
 mod cost;
@@ -78,6 +79,7 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
         Command::Expand { prompt } => listing::expand(options, &prompt, out),
         Command::Lint(command) => command.run(options, out),
         Command::Overlap(command) => command.run(options, out),
+        Command::Agents(command) => command.run(options, out),
         Command::Test(command) => command.run(options, out),
         Command::Diff(command) => command.run(options, out),
         Command::History(command) => command.run(options, out),

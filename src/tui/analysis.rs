@@ -11,6 +11,7 @@ use crate::analysis::budget::BudgetReport;
 use crate::analysis::cost::{ContextCost, ListingCost, Tier3};
 use crate::analysis::history::{Drift, History, LoadRate, Replay, SkillHistory};
 use crate::analysis::lint::{self, Capability, Diagnostic};
+use crate::analysis::portability::AgentsReport;
 use crate::analysis::tester::{Overlap, Tester};
 use crate::library::{Library, SkillId};
 
@@ -73,6 +74,8 @@ pub struct Analysis {
     /// The problems that belong to no one skill.
     pub shared_problems: Arc<[Problem]>,
     pub overlaps: Option<Arc<Vec<Overlap>>>,
+    /// It has libraries of its own, so it stands until the next one replaces it.
+    pub agents: Option<Arc<AgentsReport>>,
     pub history: Option<Arc<History>>,
     pub load_rate: Option<LoadRate>,
     pub replay: Option<Arc<(Replay, Option<Drift>)>>,
@@ -98,6 +101,7 @@ impl Analysis {
             lint_options: Arc::default(),
             shared_problems: Arc::default(),
             overlaps: None,
+            agents: None,
             history: None,
             load_rate: None,
             replay: None,

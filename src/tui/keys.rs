@@ -123,6 +123,7 @@ pub const SECTIONS: &[Section] = {
         key(&["2"], Show(View::Budget), "", "The listing's budget, and what would fit"),
         key(&["3"], Show(View::Overlap), "", "Skills that compete for the same prompts"),
         key(&["4"], Show(View::History), "", "Real uses, from Claude Code's transcripts"),
+        key(&["5"], Show(View::Agents), "", "Which agent sees which skill, and copies that differ"),
         key(&["6"], Show(View::Changes), "", "What changed since a git revision, and what got worse"),
         key(&["c"], Compare, "compare with", "In Changes, compare with another branch, tag or commit"),
         key(&["a"], Agent, "agent", "Show the skills as the next agent sees them"),

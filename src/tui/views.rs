@@ -3,6 +3,14 @@
 //! A new view needs a variant and a [`ViewSpec`] here, a key in `keys.rs`, its rows in
 //! `list/rows.rs`, a file in `pages/` and, if its data takes time, a request in `worker/`.
 
+use std::sync::LazyLock;
+
+use crate::agent::AGENTS;
+
+static INITIALS: LazyLock<String> = LazyLock::new(|| {
+    AGENTS.iter().map(|agent| agent.profile().initials).collect::<Vec<_>>().join(" ")
+});
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum View {
     #[default]
@@ -12,6 +20,7 @@ pub enum View {
     Budget,
     Overlap,
     History,
+    Agents,
     /// What changed since a git revision.
     Changes,
 }
@@ -29,7 +38,7 @@ pub struct ViewSpec {
 impl View {
     /// In the order of their number keys.
     pub const NUMBERED: &[Self] =
-        &[Self::Skills, Self::Budget, Self::Overlap, Self::History, Self::Changes];
+        &[Self::Skills, Self::Budget, Self::Overlap, Self::History, Self::Agents, Self::Changes];
 
     pub fn spec(self) -> ViewSpec {
         let (name, list_title, headings, preview_title) = match self {
@@ -38,6 +47,7 @@ impl View {
             Self::Budget => ("Budget", "By priority", "use  width", "The listing's budget"),
             Self::Overlap => ("Overlap", "Groups", "overlap", "Who competes"),
             Self::History => ("History", "By use", "Claude  you", "Real uses"),
+            Self::Agents => ("Agents", "Skills", &**INITIALS, "Who sees it"),
             Self::Changes => ("Changes", "Changed skills", "", "Since a git revision"),
         };
         ViewSpec { name, list_title, headings, preview_title }

@@ -6,6 +6,7 @@ mod sandbox;
 mod agents;
 mod bad_input;
 mod commands;
+mod comparison;
 #[cfg(unix)]
 mod diff;
 mod editing;

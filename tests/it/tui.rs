@@ -80,6 +80,14 @@ impl Terminal {
         self.until(|screen| screen.contents().contains(text))
     }
 
+    fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
+        let mut parser = self.parser.lock().unwrap();
+        parser.screen_mut().set_size(rows.try_into().unwrap(), cols.try_into().unwrap());
+        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        drop(parser);
+        self
+    }
+
     fn pid(&self) -> Pid {
         Pid::from_raw(self.child.process_id().unwrap() as i32)
     }
@@ -126,6 +134,30 @@ fn script(sandbox: &Sandbox, name: &str, text: &str) -> String {
     let path = sandbox.write(name, text);
     fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
     path.to_str().unwrap().to_owned()
+}
+
+#[test]
+fn the_commands_and_the_tui_give_the_same_answers_for_every_agent() {
+    const PROMPT: &str = "merge these pdf files";
+    let sandbox = Sandbox::new();
+    for (folder, text) in [(".claude", "Merge PDF files"), (".agents", "Merge and split PDFs")] {
+        let file = format!("---\nname: pdf\ndescription: {text}\n---\nBody\n");
+        sandbox.write(&format!("home/{folder}/skills/pdf/SKILL.md"), file);
+    }
+    for agent in ["claude", "codex", "gemini", "opencode", "copilot"] {
+        let printed = |command: &[&str]| sandbox.run(&[command, &["--agent", agent]].concat()).out;
+        let mut terminal = Terminal::open(&sandbox, &["--agent", agent], &[]);
+        terminal.shows("pdf").resize(300, 60).keys("5");
+        let compared = printed(&["agents"]);
+        let copies: Vec<_> = compared.lines().filter(|line| line.starts_with("  ~")).collect();
+        terminal.shows(copies[0].trim()).shows(copies[1].trim());
+        terminal.shows("+ description: Merge and split PDFs").keys("g");
+        terminal.shows(compared.lines().find(|line| line.starts_with("1 skill")).unwrap());
+
+        terminal.keys("1t").keys(PROMPT);
+        let predicted = printed(&["match", PROMPT]);
+        terminal.shows(predicted.lines().next().unwrap().split(" (").next().unwrap());
+    }
 }
 
 #[test]

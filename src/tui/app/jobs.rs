@@ -89,6 +89,11 @@ pub fn sync(app: &mut App, width: usize) {
         Some(Request::Compare(analysis.library.clone(), base?.clone(), app.lint_choices.clone()))
     }));
 
+    let compares = list.view == View::Agents;
+    effects.extend(jobs.sync(Lane::Agents, (files_revision, compares), || {
+        compares.then(|| Request::CompareAgents(analysis.library.clone()))
+    }));
+
     if app.reads_history || list.view == View::History {
         effects.extend(jobs.sync(
             Lane::History,

@@ -68,6 +68,12 @@ pub fn receive(app: &mut App, response: Response) {
             app.preview_version += 1;
             app.update_list(ListEvent::Refresh);
         }
+        Response::AgentsCompared(Ok(comparison)) => {
+            app.analysis.agents = Some(Arc::new(comparison));
+            app.preview_version += 1;
+            app.update_list(ListEvent::Refresh);
+        }
+        Response::AgentsCompared(Err(error)) => app.fail(&error),
         Response::HistoryRead(history) => {
             (app.analysis.history, app.analysis.replay) = (history, None);
             show_new_facts(app, &[Sort::Uses]);

@@ -12,15 +12,19 @@ use crate::tui::views::View;
 use crate::tui::widgets::{Label, in_a_row};
 
 const NAME: &str = " skilltui ";
+/// From this many columns on, the views leave room for the program's name and any agent's.
+const WIDE: u16 = 110;
 
 pub fn view_labels(cx: AppContext, row: Rect) -> Vec<Label<View>> {
     let theme = cx.theme;
-    let indent = if row.width >= 80 { NAME.len() as u16 } else { 0 };
+    let indent = if row.width >= WIDE { NAME.len() as u16 } else { 0 };
     let current = if cx.view == View::Files { View::Skills } else { cx.view };
+    // Whose figures these are matters more than the other views' names.
+    let names_from = if cx.library().scan.agent == DEFAULT_AGENT { 76 } else { 96 };
     let label = |(&view, number): (&View, usize)| {
         let style = if view == current { theme.accent.bold().underlined() } else { theme.muted };
         let number = Span::styled(format!(" {number} "), theme.muted);
-        let name = if view == current || row.width >= 60 { view.spec().name } else { "" };
+        let name = if view == current || row.width >= names_from { view.spec().name } else { "" };
         (view, Line::from(vec![number, Span::styled(name, style), " ".into()]))
     };
     let row = Rect { x: indent, width: row.width - indent, ..row };
@@ -29,7 +33,7 @@ pub fn view_labels(cx: AppContext, row: Rect) -> Vec<Label<View>> {
 
 pub fn draw_top(cx: AppContext, frame: &mut Frame, area: Rect) {
     let (theme, library, labels) = (cx.theme, cx.library(), view_labels(cx, area));
-    if area.width >= 80 {
+    if area.width >= WIDE {
         frame.render_widget(Span::styled(NAME, theme.title), area);
     }
     labels.iter().for_each(|label| frame.render_widget(&label.line, label.area));

@@ -130,6 +130,7 @@ impl ListPane {
             Some(row) => self.cursor.follow(row),
             // The rows are still to come, or the open file was reached by a link.
             None if self.rows.is_empty() && !self.view.lists_skills() => {}
+            None if self.view == View::Agents && cx.analysis.agents.is_none() => {}
             None if self.view == View::Files && cx.preview.can_go_back() => {}
             None => self.step(0, cx),
         }

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
+use rustc_hash::FxHashMap;
 
 use super::tree::{TreeNode, tree_nodes};
-use crate::agent::{Claim, Entry, Found, ListedSkill, Status, Switch};
+use crate::agent::{AGENTS, Claim, Entry, Found, ListedSkill, Status, Switch};
 use crate::analysis::cost::Tier3;
 use crate::analysis::lint::Severity;
 use crate::config::Sort;
@@ -30,6 +31,8 @@ pub enum ListRow {
     Group(usize),
     /// A position among the skills that changed since a revision.
     Changed(usize),
+    /// A position in the comparison of agents, and that skill in this library, if it is there.
+    Compared(usize, Option<SkillId>),
     File(TreeNode),
     /// Stands for all skills.
     Overview,
@@ -40,6 +43,7 @@ impl ListRow {
     pub fn skill(&self) -> Option<ListedSkill> {
         match self {
             Self::Skill(listed, _) | Self::Claim(Claim { skill: listed, .. }) => Some(*listed),
+            Self::Compared(_, skill) => skill.map(ListedSkill::Own),
             _ => None,
         }
     }
@@ -136,6 +140,25 @@ impl RowSource<'_> {
         rows
     }
 
+    /// Copies that have drifted come first. The filter takes a name, or a status under any agent.
+    fn compared_rows(&self) -> Vec<ListRow> {
+        let Some(comparison) = &self.analysis.agents else { return Vec::new() };
+        let (library, text, matcher) = (&self.analysis.library, self.filter.trim(), matcher());
+        let ids: FxHashMap<_, _> = library.skills().map(|(id, it)| (&it.path, id)).collect();
+        let viewer = AGENTS.iter().position(|&agent| agent == library.scan.agent).unwrap_or(0);
+        let mut skills: Vec<_> = comparison.skills.iter().enumerate().collect();
+        skills.retain(|(_, skill)| {
+            matcher.fuzzy_match(&skill.name, text).is_some()
+                || skill.sights.iter().any(|sight| sight.word() == text)
+        });
+        skills.sort_by_key(|(_, skill)| !skill.has_drifted());
+        let rows = skills.into_iter().map(|(position, skill)| {
+            let entry = skill.sights[viewer].entry.as_ref();
+            ListRow::Compared(position, entry.and_then(|entry| ids.get(&entry.path)).copied())
+        });
+        text.is_empty().then_some(ListRow::Overview).into_iter().chain(rows).collect()
+    }
+
     /// A skill that is switched off keeps its row, so that it can be switched on again.
     fn claim_rows(&self) -> Vec<ListRow> {
         let library = &self.analysis.library;
@@ -194,6 +217,7 @@ impl RowSource<'_> {
             View::Skills => self.filter(self.skill_rows()),
             View::Budget => self.filter(self.claim_rows()),
             View::History => self.filter(self.history_rows()),
+            View::Agents => self.compared_rows(),
             View::Files => {
                 let nodes = files.into_iter().flat_map(|(skill, files)| tree_nodes(skill, files));
                 nodes.map(ListRow::File).collect()

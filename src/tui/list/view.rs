@@ -23,7 +23,7 @@ use crate::tui::layout::Areas;
 use crate::tui::prompt::PromptPane;
 use crate::tui::views::{View, ViewSpec};
 use crate::tui::widgets::{compact, draw_query, gauge, left, pane, scrollbar};
-use crate::tui::widgets::{severity_sign, status_sign, title};
+use crate::tui::widgets::{extent_sign, severity_sign, status_sign, title};
 
 /// From this many columns on, a row has room for words in place of signs.
 const ROOMY: usize = 52;
@@ -104,6 +104,7 @@ fn placeholder(list: &ListPane, cx: AppContext) -> &'static str {
         View::Files => "",
         View::Overlap if cx.analysis.overlaps.is_none() => " Comparing…",
         View::Overlap => " No skills compete",
+        View::Agents if cx.analysis.agents.is_none() => " Comparing…",
         View::Budget if cx.library().listing.budget.is_none() => " No budget",
         _ if !list.filter.text().is_empty() => " Nothing fits the filter",
         _ => " No skills; n creates one",
@@ -131,6 +132,7 @@ impl RowRenderer<'_> {
             ListRow::Claim(claim) => self.claim(claim),
             ListRow::Changed(skill) => self.changed(*skill),
             ListRow::Group(group) => self.group(*group),
+            ListRow::Compared(position, _) => self.compared(*position),
             ListRow::File(node) => {
                 let figure = Span::styled(format!(" {:>7}", node.figure), theme.muted);
                 let lines = Span::styled(node.lines.clone(), theme.border);
@@ -308,6 +310,20 @@ impl RowRenderer<'_> {
             Span::styled(format!("{} ", skill.level().sign()), level_style(skill.level(), theme));
         let word = Span::styled(skill.presence().label(), theme.muted);
         self.line(sign, Span::raw(&skill.name), word, Vec::new())
+    }
+
+    fn compared(&self, position: usize) -> Line<'static> {
+        let theme = self.cx.theme;
+        let comparison = self.cx.analysis.agents.as_ref();
+        let Some(skill) = comparison.and_then(|it| it.skills.get(position)) else {
+            return Line::default();
+        };
+        let signs = skill.sights.iter().map(|sight| {
+            let (sign, style) = extent_sign(sight.extent, theme);
+            Span::styled(format!("  {sign}"), style)
+        });
+        let drift = Span::styled(if skill.has_drifted() { "≠ " } else { "  " }, theme.warning);
+        self.line(drift, skill.name.as_str().into(), Span::default(), signs.collect())
     }
 
     fn group(&self, group: usize) -> Line<'static> {

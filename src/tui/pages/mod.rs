@@ -1,5 +1,6 @@
 //! Writes what the preview shows, a file for each tab or view. All of it runs on a worker.
 
+mod agents;
 mod budget;
 mod changes;
 mod context;

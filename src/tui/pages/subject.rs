@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::context::PreviewContext;
 use super::draft::DraftSubject;
-use super::{budget, changes, cost, draft, file, history, overlap, problems, sent, skill, tree};
+use super::{
+    agents, budget, changes, cost, draft, file, history, overlap, problems, sent, skill, tree,
+};
 use crate::agent::{Found, ListedSkill};
 use crate::analysis::Monitor;
 use crate::library::SkillId;
@@ -24,6 +26,8 @@ pub enum Subject {
     History(Option<SkillId>),
     /// Of one changed skill, or of all.
     Changes(Option<usize>),
+    /// A position in the comparison of agents, or all of it.
+    Compared(Option<usize>),
     Draft(DraftSubject),
 }
 
@@ -35,6 +39,8 @@ impl Subject {
             (View::Overlap, ..) => Self::Group(None),
             (View::Changes, Some(ListRow::Changed(skill)), _) => Self::Changes(Some(*skill)),
             (View::Changes, ..) => Self::Changes(None),
+            (View::Agents, Some(ListRow::Compared(skill, _)), _) => Self::Compared(Some(*skill)),
+            (View::Agents, ..) => Self::Compared(None),
             (View::History, _, skill) => Self::History(skill),
             (_, Some(ListRow::Skill(ListedSkill::Bundled(bundled), _)), _) => {
                 Self::Bundled(*bundled)
@@ -53,6 +59,7 @@ impl Subject {
             Self::Skill(_, found, location) => fingerprint((&found.path, &found.name, location)),
             Self::Bundled(position) => fingerprint(position),
             Self::Group(position) | Self::Changes(position) => fingerprint(position),
+            Self::Compared(skill) => fingerprint(skill),
             Self::Budget(listed) => fingerprint(listed),
             Self::History(entry) => fingerprint(entry),
         };
@@ -71,6 +78,7 @@ pub fn render(subject: &Subject, cx: &PreviewContext, monitor: Option<Monitor>) 
         Subject::Bundled(bundled) => skill::bundled(cx, out, *bundled),
         Subject::Budget(listed) => budget::page(cx, out, *listed),
         Subject::Group(group) => overlap::page(cx, out, *group),
+        Subject::Compared(skill) => agents::page(cx, out, *skill),
         Subject::History(entry) => history::page(cx, out, *entry),
         Subject::Changes(skill) => changes::page(cx, out, *skill),
         Subject::Draft(subject) => draft::page(cx, out, subject),

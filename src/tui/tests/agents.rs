@@ -49,3 +49,25 @@ fn the_screen_has_the_reports_own_words_for_every_agent() {
         session.keys("<Esc><Esc>2").shows(&BudgetReport::of(&library).verdict).keys("1a");
     }
 }
+
+#[test]
+fn the_agents_view_sets_skills_against_agents_and_shows_drift() {
+    let mut session = Session::new();
+    let copy = session.read("pdf/SKILL.md").replacen("name: pdf", "name: pdf\nlicense: MIT", 1);
+    session.write("../../.codex/skills/pdf/SKILL.md", copy);
+    session.write("../../.gemini/skills/own/SKILL.md", "---\nname: own\ndescription: Fine.\n---\n");
+    session.resize(120, 50).choose("pdf").keys("<Esc>5").shows("CC Cx Ge OC Cp").shows("≠ pdf");
+    session.shows("they have drifted apart").shows("+ license: MIT");
+    session.keys("/own<Enter>").shows("✗  ✗  ●  ✗  ✗").shows("only in ~/.gemini/skills");
+    session.keys("<Esc>g").shows("1 with copies that have drifted apart");
+}
+
+#[test]
+fn the_editor_keeps_a_draft_that_one_of_the_users_agents_would_drop() {
+    let mut session = Session::new();
+    let before = session.write("../../.copilot/settings.json", "{}").read("pdf/SKILL.md");
+    session.resize(160, 50).choose("pdf").keys("i");
+    session.event(crossterm::event::Event::Paste("word ".repeat(220)));
+    session.shows("Copilot CLI drops").keys("<Ctrl-S>").shows("Copilot CLI would drop the skill");
+    assert_eq!(session.read("pdf/SKILL.md"), before);
+}

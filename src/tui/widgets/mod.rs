@@ -7,5 +7,5 @@ mod text;
 
 pub use chrome::{Label, blank, draw_query, in_a_row, pane, scrollbar, title};
 pub use input::Input;
-pub use signs::{LEGEND, severity_sign, status_sign};
+pub use signs::{LEGEND, extent_sign, severity_sign, status_sign};
 pub use text::{compact, fitted, gauge, left, share, size};

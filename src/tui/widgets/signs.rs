@@ -4,6 +4,7 @@ use ratatui::style::Style;
 
 use crate::agent::{Entry, Status};
 use crate::analysis::lint::Severity;
+use crate::analysis::portability::Extent;
 use crate::render::Theme;
 
 pub const LEGEND: &[(&str, &str)] = &[
@@ -32,6 +33,16 @@ pub fn status_sign(entry: &Entry, theme: &Theme) -> (&'static str, &'static str,
         Status::ManualOnly => ("○", "manual", theme.muted),
         Status::UserOnly => ("○", "user-only", theme.muted),
         _ => ("○", label, theme.muted),
+    }
+}
+
+pub fn extent_sign(extent: Extent, theme: &Theme) -> (&'static str, Style) {
+    match extent {
+        Extent::Full => ("●", theme.good),
+        Extent::Part => ("◕", theme.warning),
+        Extent::Name => ("◐", theme.info),
+        Extent::Hidden => ("○", theme.muted),
+        Extent::Nothing => ("✗", theme.error),
     }
 }
 

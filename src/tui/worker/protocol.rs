@@ -13,6 +13,7 @@ use crate::analysis::Monitor;
 use crate::analysis::cost::{ListingCost, Tier3};
 use crate::analysis::history::{Drift, History, LoadRate, Replay};
 use crate::analysis::lint;
+use crate::analysis::portability::AgentsReport;
 use crate::analysis::tester::{Overlap, Readings};
 use crate::analysis::tests::{Effect, Watch};
 use crate::library::{Library, SkillId};
@@ -40,6 +41,7 @@ pub enum Lane {
     Lint,
     Relint,
     Overlap,
+    Agents,
     History,
     Replay,
     LoadRate,
@@ -73,6 +75,7 @@ pub enum Request {
     /// Lints the skills whose bundled files have changed.
     Relint(Analysis, Vec<SkillId>),
     FindOverlaps(Analysis),
+    CompareAgents(Arc<Library>),
     ReadHistory(Session),
     Replay(Analysis, Arc<History>),
     FindLoadRate(Analysis, Arc<History>),
@@ -99,6 +102,7 @@ impl Request {
             Self::Lint(..) => Lane::Lint,
             Self::Relint(..) => Lane::Relint,
             Self::FindOverlaps(_) => Lane::Overlap,
+            Self::CompareAgents(_) => Lane::Agents,
             Self::ReadHistory(_) => Lane::History,
             Self::Replay(..) => Lane::Replay,
             Self::FindLoadRate(..) => Lane::LoadRate,
@@ -132,6 +136,7 @@ pub enum Response {
     },
     Relinted(Vec<(SkillId, Vec<Problem>)>),
     OverlapsFound(Vec<Overlap>),
+    AgentsCompared(Result<AgentsReport>),
     HistoryRead(Option<Arc<History>>),
     Replayed(Option<Arc<(Replay, Option<Drift>)>>),
     LoadRateFound(Option<LoadRate>),

@@ -14,6 +14,7 @@ use crate::agent::Found;
 use crate::analysis::cost::{self, ListingCost};
 use crate::analysis::history::History;
 use crate::analysis::lint;
+use crate::analysis::portability::AgentsReport;
 use crate::base::disk;
 use crate::library::{Library, SkillId};
 use crate::skill::Skill;
@@ -63,6 +64,9 @@ pub fn serve(request: Request, reply: &Reply) {
             Response::Relinted(skills.into_iter().map(|it| relint(&analysis, it)).collect())
         }
         Request::FindOverlaps(analysis) => tester::find_overlaps(&analysis),
+        Request::CompareAgents(library) => {
+            Response::AgentsCompared(in_bulk(|| AgentsReport::of(&library)))
+        }
         Request::ReadHistory(session) => Response::HistoryRead(
             in_bulk(|| History::read(&session, reply.cancelled)).map(Arc::new),
         ),
