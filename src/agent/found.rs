@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::common::text_link;
 use super::{Condition, Reading, Reason};
 use crate::skill::Skill;
 use crate::skill::files::Inventory;
@@ -24,6 +25,8 @@ pub enum Scope {
     Personal,
     Project,
     Plugin(Arc<Plugin>),
+    /// From the user's claude.ai account. A synced plugin's skills have the plugin's scope.
+    Synced,
     /// In a folder that a setting or a variable adds.
     Custom,
     /// Named on the command line.
@@ -142,6 +145,11 @@ impl Found {
         name.unwrap_or_default().to_string_lossy().into()
     }
 
+    /// Set if its file is a link that Git wrote as text.
+    pub fn text_link(&self) -> Option<Reason> {
+        text_link::target(&self.skill().text).map(|target| text_link::reason(&self.path, target))
+    }
+
     pub fn plugin(&self) -> Option<&Plugin> {
         match &self.scope {
             Scope::Plugin(plugin) => Some(plugin),
@@ -167,6 +175,7 @@ impl Scope {
             Self::Personal => "personal",
             Self::Project => "project",
             Self::Plugin(_) => "plugin",
+            Self::Synced => "synced",
             Self::Custom => "custom",
             Self::Path => "path",
         }

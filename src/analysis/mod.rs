@@ -13,3 +13,4 @@ pub mod tester;
 pub mod tests;
 
 pub use monitor::Monitor;
+pub mod why;

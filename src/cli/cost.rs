@@ -1,5 +1,8 @@
 //! `cost`: the tiers of skills.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
@@ -11,6 +14,7 @@ use crate::analysis::budget;
 use crate::analysis::cost::{self, ADVISED_TIER1, ADVISED_TIER2, CostReport, ListingCost, Tier3};
 use crate::base::text::thousands;
 use crate::library::Library;
+use crate::skill::FILE_NAME;
 use crate::skill::files::Kind;
 
 const BAR: usize = 16;
@@ -18,17 +22,19 @@ const HEAVIEST_SECTIONS: usize = 8;
 
 #[derive(Args)]
 pub struct Cost {
-    /// A skill's name or path, to see its sections and files
+    /// A skill's name or path, to see its sections and files; or a folder of skills, a plugin or a marketplace
     skill: Option<String>,
 }
 
 impl Cost {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let (library, entries) = match &self.skill {
-            Some(skill) => options.skill(skill).map(|(library, entry)| (library, vec![entry]))?,
-            None => {
-                options.library(&[]).map(|library| (library.clone(), library.asked().collect()))?
+        let skill = self.skill.as_ref().filter(|it| !is_collection(it, options));
+        let all = |library: Arc<Library>| (library.clone(), library.asked().collect());
+        let (library, entries) = match (skill, &self.skill) {
+            (Some(skill), _) => {
+                options.skill(skill).map(|(library, entry)| (library, vec![entry]))?
             }
+            (None, path) => all(options.library(&Vec::from_iter(path.as_ref().map(Into::into)))?),
         };
         let report = |id| CostReport::new(&library, id, Tier3::of(&library, id).into());
         let mut reports: Vec<_> = entries.into_par_iter().map(report).collect();
@@ -38,8 +44,7 @@ impl Cost {
         }
         let (listing, model) = (ListingCost::of(&library), &library.model);
         if options.json {
-            let skills =
-                reports.iter().map(|report| as_json(&library, report, self.skill.is_some()));
+            let skills = reports.iter().map(|report| as_json(&library, report, skill.is_some()));
             let (used, limit) =
                 library.listing.budget.as_ref().map(|it| (it.used, it.limit)).unzip();
             out.json(&json!({
@@ -48,11 +53,12 @@ impl Cost {
                 "estimated": model.is_estimated,
                 "window": model.window,
                 "listing": {"tokens": listing.own, "bundled_tokens": listing.bundled, "used": used, "budget": limit},
+                "note": cost::hooks_note(&library),
                 "skills": skills.collect::<Value>(),
             }))?;
             return Ok(Ending::Fine);
         }
-        match (&self.skill, &reports[..]) {
+        match (skill, &reports[..]) {
             (Some(_), [report]) => print_one(&library, report, out)?,
             _ => {
                 reports.sort_by_key(|report| std::cmp::Reverse(report.tiers[1].tokens));
@@ -60,8 +66,16 @@ impl Cost {
             }
         }
         out.line(format_args!("\n{}\n{}", listing.summary(&library), budget::summary(&library)))?;
+        cost::hooks_note(&library).into_iter().try_for_each(|note| out.line(note))?;
         Ok(Ending::Fine)
     }
+}
+
+/// Whether the argument is a folder that is no skill, and not also a skill's name.
+fn is_collection(argument: &str, options: &Options) -> bool {
+    let is_name =
+        || options.load(options.source(&[])).is_ok_and(|it| it.find_installed(argument).is_ok());
+    Path::new(argument).is_dir() && !Path::new(argument).join(FILE_NAME).exists() && !is_name()
 }
 
 fn as_json(library: &Library, report: &CostReport, in_detail: bool) -> Value {

@@ -15,7 +15,7 @@ use super::progress::with_progress;
 use crate::agent::claude::transcripts::{By, Skipped};
 use crate::analysis::Monitor;
 use crate::analysis::history::{
-    DAYS, Drift, History, LoadRate, Miss, Replay, SkillHistory, Unused, ago, timestamp,
+    DAYS, Discrepancies, History, LoadRate, Miss, Replay, SkillHistory, Unused, ago, timestamp,
 };
 use crate::analysis::tester::Tester;
 use crate::base::text::{counted, thousands};
@@ -157,7 +157,9 @@ impl Report<'_> {
         if let Some(rate) = self.load_rate {
             out.line(format_args!("By the estimate, {}.", rate.summary()))?;
         }
-        if let Some(drift) = Drift::of(&self.history, self.library) {
+        let discrepancies = Discrepancies::of(self.library);
+        discrepancies.version_note().into_iter().try_for_each(|note| out.line(note))?;
+        if let Some(drift) = discrepancies.drift {
             out.line(format_args!("\n{}", drift.summary()))?;
             let lines = |difference: &crate::analysis::history::Difference| {
                 row![format!("  {difference}").replace('\n', "\n  ")]

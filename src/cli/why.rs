@@ -1,14 +1,16 @@
-//! `why`: the chain from a skill on disk to the model choosing it.
+//! `why`: the chain from a skill on disk to its loading, and what draws it in.
 
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
 use super::options::Options;
-use super::output::row;
-use super::output::{Ending, Output};
-
+use super::output::{Ending, Output, row};
+use crate::analysis::Monitor;
+use crate::analysis::history::Discrepancies;
 use crate::analysis::tester::Tester;
+use crate::analysis::why::{self, PULLS_TITLE, Pull, WhyReport};
+use crate::library::Ambiguous;
 
 #[derive(Args)]
 pub struct Why {
@@ -16,26 +18,58 @@ pub struct Why {
     skill: String,
     /// A prompt that should trigger it
     prompt: Vec<String>,
+    /// Ask the opposite: why it fires when it should not
+    #[arg(long)]
+    not: bool,
 }
 
 impl Why {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let (library, entry) = options.skill(&self.skill)?;
-        let prompt = (!self.prompt.is_empty()).then(|| self.prompt.join(" "));
-        let report = Tester::new(library.clone()).why(entry, prompt.as_deref());
+        let (report, pulls) = self.answer(options)?;
         if options.json {
-            let (name, broken) =
-                (&library.entries[entry].name, report.first_broken().map(|it| it.stage));
-            out.json(&json!({"skill": name, "broken": broken, "chain": report.chain, "caveats": report.caveats}))?;
+            out.json(&json!({
+                "skill": report.skill,
+                "broken": report.first_broken().map(|it| it.stage),
+                "chain": report.chain,
+                "caveats": report.caveats,
+                "unchecked": report.unchecked,
+                "conclusion": report.conclusion,
+                "pulls": pulls,
+            }))?;
             return Ok(Ending::Fine);
         }
-        let rows = report
-            .chain
-            .iter()
-            .map(|link| row![link.state.sign(), link.stage.label(), link.detail]);
+        let rows = report.chain.iter().map(|it| row![it.state.sign(), it.stage.label(), it.detail]);
         out.table("lll", rows)?;
         report.caveats.iter().try_for_each(|caveat| out.line(format_args!("! {caveat}")))?;
         out.line(format_args!("\n{}", report.conclusion))?;
+        if !pulls.is_empty() {
+            out.line(format_args!("\n{PULLS_TITLE}:"))?;
+        }
+        for Pull { cause, remedy } in &pulls {
+            out.line(format_args!("  · {cause}"))?;
+            out.line(format_args!("    fix: {remedy}"))?;
+        }
+        if !report.unchecked.is_empty() {
+            out.line(format_args!("\n{}:", WhyReport::UNCHECKED_TITLE))?;
+        }
+        report.unchecked.iter().try_for_each(|it| out.line(format_args!("  · {it}")))?;
         Ok(Ending::Fine)
+    }
+
+    fn answer(&self, options: &Options) -> Result<(WhyReport, Vec<Pull>)> {
+        let (library, id) = match options.skill(&self.skill) {
+            Err(error) if !error.is::<Ambiguous>() => {
+                let report = why::absent(&*options.load(options.source(&[]))?, &self.skill);
+                return Ok((report.ok_or(error)?, Vec::new()));
+            }
+            found => found?,
+        };
+        let is_path = std::path::Path::new(&self.skill).is_file();
+        let id = if is_path { id } else { why::meant(&library, id) };
+        let prompt = (!self.prompt.is_empty()).then(|| self.prompt.join(" "));
+        let (tester, prompt) = (Tester::new(library.clone()), prompt.as_deref());
+        let report = why::why(&tester, id, prompt, &Discrepancies::of(&library));
+        let pulls = why::pulls(&tester, id, prompt, Monitor::none());
+        Ok((if self.not { report.reversed(!pulls.is_empty()) } else { report }, pulls))
     }
 }

@@ -9,7 +9,7 @@ use super::changes::Comparison;
 use crate::agent::Entry;
 use crate::analysis::budget::BudgetReport;
 use crate::analysis::cost::{ContextCost, ListingCost, Tier3};
-use crate::analysis::history::{Drift, History, LoadRate, Replay, SkillHistory};
+use crate::analysis::history::{Discrepancies, History, LoadRate, Replay, SkillHistory};
 use crate::analysis::lint::{self, Capability, Diagnostic};
 use crate::analysis::portability::AgentsReport;
 use crate::analysis::tester::{Overlap, Tester};
@@ -78,7 +78,8 @@ pub struct Analysis {
     pub agents: Option<Arc<AgentsReport>>,
     pub history: Option<Arc<History>>,
     pub load_rate: Option<LoadRate>,
-    pub replay: Option<Arc<(Replay, Option<Drift>)>>,
+    pub replay: Option<Arc<Replay>>,
+    pub discrepancies: Arc<Discrepancies>,
     pub changes: Arc<Comparison>,
     bundles: Arc<Mutex<HashMap<SkillId, Arc<BundleCache>>>>,
 }
@@ -105,6 +106,7 @@ impl Analysis {
             history: None,
             load_rate: None,
             replay: None,
+            discrepancies: Arc::default(),
             changes: Arc::default(),
             bundles: Arc::default(),
             library,
@@ -125,6 +127,7 @@ impl Analysis {
         } else {
             self.changes = Arc::default();
             // No figure of one agent's may stand under another's name, even for a moment.
+            self.discrepancies = Arc::default();
             (self.listing_cost, self.shared_problems, self.history, self.replay) =
                 Default::default();
         }

@@ -9,6 +9,8 @@ const TWO_PANES: u16 = 80;
 
 pub struct Areas {
     pub top: Rect,
+    /// Empty unless there is something to say.
+    pub banner: Rect,
     /// The list, or the editor's form. Empty while the preview covers it.
     pub list: Rect,
     /// Inside the list's border, whether or not it shows.
@@ -26,8 +28,9 @@ pub struct Areas {
 impl Areas {
     pub fn new(cx: AppContext, prompt_height: u16) -> Self {
         use Constraint::{Fill, Length, Percentage};
-        let rows = [Length(1), Fill(1), Length(prompt_height), Length(1)];
-        let [top, main, prompt, footer] = Layout::vertical(rows).areas(cx.screen);
+        let banner = u16::from(cx.analysis.discrepancies.headline().is_some());
+        let rows = [Length(1), Length(banner), Fill(1), Length(prompt_height), Length(1)];
+        let [top, banner, main, prompt, footer] = Layout::vertical(rows).areas(cx.screen);
         let is_wide = main.width >= TWO_PANES;
         let beside = |left| Layout::horizontal([left, Fill(1)]).areas(main);
         let [list, preview] = match (is_wide, cx.is_editing) {
@@ -40,6 +43,7 @@ impl Areas {
         let is_reading = matches!(cx.focus, Focus::Preview | Focus::Search);
         Self {
             top,
+            banner,
             list: if is_split || !is_reading { list } else { Rect::ZERO },
             list_rows: list.inner(Margin::new(1, 1)),
             preview: if is_split || is_reading { preview } else { Rect::ZERO },

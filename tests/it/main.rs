@@ -18,4 +18,5 @@ mod recorded;
 mod secrets;
 mod setups;
 mod tui;
+mod why;
 mod writing;

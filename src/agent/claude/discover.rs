@@ -38,7 +38,7 @@ impl Search {
         synced::merge(&mut all, std::mem::take(&mut self.synced), environment);
         let mode = release::BARE_VARIABLES.into_iter().find(|it| settings.is_set(environment, it));
         for found in all.iter_mut().filter(|found| found.obstacle.is_none()) {
-            let is_users = matches!(found.scope, Scope::Personal | Scope::Project);
+            let is_users = matches!(found.scope, Scope::Personal | Scope::Project | Scope::Synced);
             found.obstacle = (mode.map(obstacles::bare_mode))
                 .or_else(|| policy.filter(|_| is_users).map(obstacles::only_plugins));
         }

@@ -48,11 +48,19 @@ struct Permissions<'s> {
 }
 
 impl ClaudeSetup {
+    /// Why Claude Code runs none of the inline commands that the skill has, if so.
+    pub fn commands_not_run(&self, found: &Found) -> Option<&'static str> {
+        let cause = match found.is_synced && found.plugin().is_none() {
+            true => Some("a skill from claude.ai runs none of its inline commands"),
+            false => (self.settings.disables_inline_shell())
+                .then_some("disableSkillShellExecution keeps its inline commands from running"),
+        };
+        cause.filter(|_| !inline_commands(&found.skill().text).is_empty())
+    }
+
     /// The places in the skill's file of the commands that run when it loads.
     pub fn commands_run(&self, found: &Found) -> Vec<Range<usize>> {
-        let is_inert =
-            found.kind == Kind::Workflow || (found.is_synced && found.plugin().is_none());
-        if is_inert || self.settings.disables_inline_shell() {
+        if found.kind == Kind::Workflow || self.commands_not_run(found).is_some() {
             return Vec::new();
         }
         let text = &found.skill().text;

@@ -55,8 +55,12 @@ impl Marketplace {
         Ok(Self { root, is_local, file: read_marketplace(&file)? })
     }
 
+    pub fn entries(&self) -> impl Iterator<Item = &Value> {
+        self.file["plugins"].as_array().into_iter().flatten()
+    }
+
     pub fn entry(&self, plugin: &str) -> Option<&Value> {
-        self.file["plugins"].as_array()?.iter().find(|entry| entry["name"] == plugin)
+        self.entries().find(|entry| entry["name"] == plugin)
     }
 
     /// The folder from which an entry loads in place, if it does.

@@ -1,4 +1,4 @@
-//! Where a plugin's cached copy came from, and whether its marketplace has moved on since.
+//! What the marketplaces hold: another text than a plugin's cached copy, or a skill that is not installed.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use super::manifest::read_manifest;
 use super::marketplaces::Marketplace;
 use super::setup::ClaudeSetup;
 use crate::agent::{Found, Reason};
-use crate::skill::Skill;
+use crate::skill::{FILE_NAME, Skill};
 
 impl ClaudeSetup {
     /// The marketplace's copy of a cached plugin, and the version that it has there.
@@ -20,6 +20,56 @@ impl ClaudeSetup {
         let manifest = read_manifest(&root);
         let version = manifest["version"].as_str().or(entry["version"].as_str());
         Some((root, version.map(str::to_owned)))
+    }
+
+    /// Why no skill has this name, if a plugin that is not installed has it, or may have.
+    pub fn uninstalled(&self, name: &str) -> Option<Reason> {
+        let (prefix, skill) = name.split_once(':').map_or((None, name), |(a, b)| (Some(a), b));
+        let install = |id: &str| format!("run `/plugin install {id}` in Claude Code");
+        let known = Marketplace::known(&self.environment);
+        let offered = known.as_object().into_iter().flat_map(|all| all.keys()).find_map(|shop| {
+            let marketplace =
+                Marketplace::open(shop, &known, &self.settings, &self.environment).ok()?;
+            let has_it = |entry: &&serde_json::Value| {
+                let file = marketplace
+                    .folder_of(entry)
+                    .map(|it| it.join("skills").join(skill).join(FILE_NAME));
+                prefix.is_none_or(|it| entry["name"] == it) && file.is_some_and(|it| it.is_file())
+            };
+            Some(format!("{}@{shop}", marketplace.entries().find(has_it)?["name"].as_str()?))
+        });
+        if let Some(id) = offered {
+            return Some(match self.plugins.iter().any(|plugin| plugin.id == id) {
+                true => Reason::new(
+                    format!(
+                        "the marketplace has it in {id}, but the cached copy of that plugin does not"
+                    ),
+                    format!(
+                        "run `claude plugin update {id}`; if its version is unchanged, uninstall and install it again"
+                    ),
+                ),
+                false => Reason::new(
+                    format!("it is in the plugin {id}, which is not installed"),
+                    install(&id),
+                ),
+            });
+        }
+        let mut missing = self.missing_plugins.iter();
+        let missing = missing
+            .find(|it| prefix.is_none_or(|prefix| it.id.split('@').next() == Some(prefix)))?;
+        let (id, file) = (&missing.id, self.environment.shorten(&missing.enabled_in));
+        let shop = id.rsplit('@').next().unwrap_or_default();
+        let first = if known.get(shop).is_none() {
+            format!("add the marketplace {shop} with `/plugin marketplace add`, then ")
+        } else {
+            String::new()
+        };
+        Some(Reason::new(
+            format!(
+                "no skill has that name; it may be in the plugin {id}, which {file} enables but is not installed"
+            ),
+            first + &install(id),
+        ))
     }
 
     /// Set if the marketplace holds another text of this skill than the copy that Claude Code loads.

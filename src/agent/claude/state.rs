@@ -83,6 +83,13 @@ impl State {
     }
 }
 
+/// Whether a skill has been used since, which moves it up in the queue for the budget.
+pub fn has_use_since(environment: &ClaudeEnvironment, time: SystemTime) -> bool {
+    let since = time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
+    let usage = State::load(environment, &mut Vec::new()).usage;
+    usage.values().any(|usage| usage.last_used_at / 1000.0 >= since)
+}
+
 /// Those members of the object at `key` that are a `T`.
 fn members<K, T>(file: &Members, key: &str) -> serde_json::Result<HashMap<K, T>>
 where

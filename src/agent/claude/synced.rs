@@ -44,7 +44,7 @@ pub(super) fn obstacle(
 
 /// The account's skills, under their full names.
 pub(super) fn skills(folder: &std::path::Path, obstacle: Option<Obstacle>) -> Vec<Find> {
-    let found = folders::skills(folder, &Scope::Personal).found.into_iter();
+    let found = folders::skills(folder, &Scope::Synced).found.into_iter();
     let synced = |mut found: Find| {
         found.name.insert_str(0, SYNCED_PREFIX);
         found.naming.synced_label = Some(found.name.clone());

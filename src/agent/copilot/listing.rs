@@ -101,6 +101,6 @@ fn location(scope: &Scope) -> &'static str {
         Scope::Project => "project",
         Scope::Plugin(_) => "plugin",
         Scope::Custom => "custom",
-        Scope::Managed | Scope::Personal | Scope::Path => "user",
+        Scope::Managed | Scope::Personal | Scope::Synced | Scope::Path => "user",
     }
 }

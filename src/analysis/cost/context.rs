@@ -91,3 +91,20 @@ pub fn estimate_note(model: &Model) -> Option<String> {
         .is_estimated
         .then(|| "Token counts are estimates: skilltui lacks this model's tokenizer.".into())
 }
+
+/// What hooks add to the context is paid too, and can't be counted without running them.
+pub fn hooks_note(library: &Library) -> Option<String> {
+    let session = library.claude("hooks").ok()?;
+    let events = [("SessionStart", "in each session"), ("UserPromptSubmit", "with each prompt")];
+    let notes = events.into_iter().filter_map(|(event, when)| {
+        let hooks = session.setup.hooks(event).into_iter();
+        let mut owners: Vec<_> =
+            hooks.map(|it| it.plugin.unwrap_or_else(|| library.shorten(&it.path))).collect();
+        owners.dedup();
+        (!owners.is_empty()).then(|| {
+            format!("the output of the {event} hooks of {}, paid {when}", owners.join(", "))
+        })
+    });
+    let notes: Vec<_> = notes.collect();
+    (!notes.is_empty()).then(|| format!("Not counted: {}.", notes.join("; ")))
+}

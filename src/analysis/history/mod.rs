@@ -15,7 +15,7 @@ use crate::agent::claude::transcripts::{By, Transcripts, Turn};
 use crate::analysis::cost;
 use crate::base::text::counted;
 use crate::library::{Library, SkillId};
-pub use drift::{Difference, Drift};
+pub use drift::{Difference, Discrepancies, Drift};
 pub use load_rate::LoadRate;
 pub use replay::{Agreement, Miss, Replay, Sign};
 

@@ -7,7 +7,6 @@ mod listing_index;
 mod outcome;
 mod overlap;
 mod prediction;
-pub mod why;
 
 pub use engine::Tester;
 pub use evidence::{Evidence, Factor, Part};

@@ -95,6 +95,15 @@ pub fn perform(app: &mut App, action: Action) {
         EditExternally => {
             let file = app.preview.file(app.context().entry()).map(Into::into);
             app.effects.extend(file.map(Effect::Edit));
+            let entry = app
+                .context()
+                .entry()
+                .filter(|it| it.is_synced || it.plugin().is_some_and(|plugin| plugin.is_cached));
+            if let Some(cause) =
+                entry.and_then(|it| crate::ops::off_limits(&app.analysis.library, it))
+            {
+                app.tell(Tone::Failed, format!("Your edit may not last: {cause}"));
+            }
         }
         Uncover => app.toggle_cover(),
         Reload => {

@@ -95,6 +95,9 @@ pub fn sync(app: &mut App, width: usize) {
     }));
 
     if app.reads_history || list.view == View::History {
+        effects.extend(jobs.sync(Lane::Discrepancies, (revision, is_counted), || {
+            is_counted.then(|| Request::FindDiscrepancies(analysis.library.clone()))
+        }));
         effects.extend(jobs.sync(
             Lane::History,
             (app.rereads, analysis.library.profile().id),

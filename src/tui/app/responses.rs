@@ -90,6 +90,10 @@ pub fn receive(app: &mut App, response: Response) {
         Response::Compared(Comparison::Running { .. })
             if app.analysis.changes.report().is_some() => {}
         Response::Compared(comparison) => app.show_comparison(comparison),
+        Response::DiscrepanciesFound(found) => {
+            app.preview_version += u64::from(*app.analysis.discrepancies != found);
+            app.analysis.discrepancies = Arc::new(found);
+        }
         Response::LiveProgress(progress) => app.prompt.set_live_progress(progress),
         Response::LiveFinished(outcome) => {
             if let Some(command) = app.prompt.finish_live_run(outcome) {

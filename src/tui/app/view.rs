@@ -15,6 +15,7 @@ pub fn draw(app: &App, frame: &mut Frame) {
     let (cx, areas) = (app.context(), app.areas());
     frame.buffer_mut().set_style(app.screen, app.theme.text);
     bars::draw_top(cx, frame, areas.top);
+    bars::draw_banner(cx, frame, areas.banner);
     match &app.editor {
         Some(editor) => editor::draw(editor, cx, frame, areas.list),
         None => list::draw(&app.list, &app.prompt, cx, frame, &areas),

@@ -248,6 +248,7 @@ impl RowRenderer<'_> {
                 Scope::Personal => ("~", scope.label()),
                 Scope::Project => (".", scope.label()),
                 Scope::Plugin(_) => ("+", scope.label()),
+                Scope::Synced => ("↓", scope.label()),
                 Scope::Managed => ("§", scope.label()),
                 Scope::Custom => ("*", scope.label()),
                 Scope::Path => ("", ""),

@@ -34,17 +34,14 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, entry: Option<SkillId
 fn overview(cx: &PreviewContext, out: &mut PreviewBuilder, history: &History) {
     let (library, theme) = (&cx.library, out.theme);
     out.paragraph([history.coverage().into()]);
-    if let Some((replay, drift)) = cx.analysis.replay.as_deref() {
-        out.muted(replay.summary());
-        if let Some(drift) = drift {
-            out.blank_line();
-            out.bullet("!", theme.warning, drift.summary());
-            drift
-                .differences
-                .iter()
-                .take(MOST_SKILLS)
-                .for_each(|it| out.bullet(" ·", theme.muted, it.to_string()));
-        }
+    cx.analysis.replay.iter().for_each(|replay| out.muted(replay.summary()));
+    let discrepancies = &cx.analysis.discrepancies;
+    discrepancies.version_note().iter().for_each(|note| out.bullet("!", theme.warning, note));
+    if let Some(drift) = &discrepancies.drift {
+        out.blank_line();
+        out.bullet("!", theme.warning, drift.summary());
+        let shown = drift.differences.iter().take(MOST_SKILLS);
+        shown.for_each(|it| out.bullet(" ·", theme.muted, it.to_string()));
     }
     if let Some(most) = history.skills.first() {
         out.heading("Most used", "");
@@ -117,7 +114,7 @@ fn uses(cx: &PreviewContext, out: &mut PreviewBuilder, history: &History, entry:
 }
 
 fn misses(cx: &PreviewContext, out: &mut PreviewBuilder, history: &History, skill: Option<&str>) {
-    let misses = cx.analysis.replay.iter().flat_map(|replay| &replay.0.misses);
+    let misses = cx.analysis.replay.iter().flat_map(|replay| &replay.misses);
     let misses = misses.filter(|miss| skill.is_none_or(|skill| miss.skill == skill));
     for (position, miss) in misses.take(MOST_PROMPTS).enumerate() {
         if position == 0 {

@@ -6,9 +6,9 @@ use ratatui::text::{Line, Span};
 
 use crate::agent::ListedSkill;
 use crate::analysis::Monitor;
-use crate::analysis::tester::why::State;
 use crate::analysis::tester::{Evidence, Outcome, Part};
 use crate::analysis::tests::{Suite, Tally, TestResult};
+use crate::analysis::why::{self, State, WhyReport};
 use crate::base::text::percent;
 use crate::library::{Library, SkillId};
 use crate::render::mark;
@@ -71,11 +71,12 @@ pub fn draft_score(
 pub fn why(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId, prompt: Option<&str>) {
     let (tester, theme) = (&analysis.tester, out.theme);
     out.blank_line();
-    let report = tester.why(entry, prompt);
+    let report = why::why(tester, entry, prompt, &analysis.discrepancies);
     for link in &report.chain {
         let (style, name, detail) = match link.state {
             State::Holds => (theme.good, theme.text, theme.muted),
             State::Broken => (theme.error, theme.error.bold(), theme.text),
+            State::Unknown => (theme.warning, theme.text, theme.text),
             State::NotReached => (theme.muted, theme.muted, theme.muted),
         };
         let words = [
@@ -86,12 +87,28 @@ pub fn why(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId, prompt
         link.remedy.iter().for_each(|remedy| out.advice(remedy));
     }
     report.caveats.iter().for_each(|caveat| out.bullet("!", theme.warning, caveat));
+    if report.first_broken().is_none() {
+        out.blank_line();
+        out.paragraph([report.conclusion.as_str().into()]);
+    }
     let Some(monitor) = out.slow_pass() else { return };
     if let Some(found) =
         prompt.and_then(|prompt| tester.explain(prompt, ListedSkill::Own(entry), monitor))
     {
         evidence(out, &found);
     }
+    let pulls = why::pulls(tester, entry, prompt, monitor);
+    if !pulls.is_empty() {
+        out.heading(why::PULLS_TITLE, "");
+    }
+    for pull in &pulls {
+        out.bullet("·", theme.muted, &pull.cause);
+        out.advice(&pull.remedy);
+    }
+    if !report.unchecked.is_empty() {
+        out.heading(WhyReport::UNCHECKED_TITLE, "");
+    }
+    report.unchecked.iter().for_each(|it| out.bullet("·", theme.muted, it));
     trigger_tests(out, analysis, entry, monitor);
 }
 

@@ -99,3 +99,20 @@ fn history_replays_a_real_prompt() {
     session.keys("j").shows("Claude chose it").keys("<Enter><Enter>");
     assert_eq!(session.app.prompt.text(), "stamp my lease");
 }
+
+#[test]
+fn the_main_screen_and_why_name_a_newer_client_and_its_other_listing() {
+    let mut session = Session::new();
+    assert!(!session.snapshot().contains("is newer"));
+    let at = std::time::SystemTime::now() + std::time::Duration::from_secs(60);
+    let row = serde_json::json!({"type": "attachment", "timestamp": crate::analysis::history::timestamp(at), "version": "9.0.0",
+        "cwd": session.app.context().library().scan.environment.cwd, "attachment": {"type": "skill_listing", "content": "- extra: More"}});
+    let screen =
+        session.write("../projects/p/s.jsonl", format!("{row}\n")).resize(120, 30).snapshot();
+    assert!(
+        screen.contains("Claude Code 9.0.0 is newer") && screen.contains("listing differs"),
+        "{screen}"
+    );
+    let screen = session.choose("pdf").keys("w").snapshot();
+    assert!(screen.contains("✗ listed"), "{screen}");
+}

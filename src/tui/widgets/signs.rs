@@ -14,7 +14,7 @@ pub const LEGEND: &[(&str, &str)] = &[
     ("○", "Hidden from the model"),
     ("✗", "Not loaded, shadowed or misread"),
     ("✗ ! after it", "The Problems tab has an error, a warning"),
-    ("~ . + § *", "Personal, project, plugin, managed, custom"),
+    ("~ . + ↓ § *", "Personal, project, plugin, synced, managed, custom"),
     ("T1 T2", "Tokens on every request, and once triggered"),
 ];
 

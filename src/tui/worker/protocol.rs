@@ -11,7 +11,7 @@ use crate::agent::claude::live::{Batch, Progress, Tally};
 use crate::agent::{Agent, Found};
 use crate::analysis::Monitor;
 use crate::analysis::cost::{ListingCost, Tier3};
-use crate::analysis::history::{Drift, History, LoadRate, Replay};
+use crate::analysis::history::{Discrepancies, History, LoadRate, Replay};
 use crate::analysis::lint;
 use crate::analysis::portability::AgentsReport;
 use crate::analysis::tester::{Overlap, Readings};
@@ -45,6 +45,7 @@ pub enum Lane {
     History,
     Replay,
     LoadRate,
+    Discrepancies,
     Compare,
     Live,
     /// Never cancelled: each request runs, in order, even at quitting.
@@ -81,6 +82,7 @@ pub enum Request {
     FindLoadRate(Analysis, Arc<History>),
     /// Compares the skills with this git revision.
     Compare(Arc<Library>, String, lint::Choices),
+    FindDiscrepancies(Arc<Library>),
     RunLive(Box<Batch>),
     /// Plans the write, and applies it unless it needs confirmation.
     Write(Analysis, Write),
@@ -107,6 +109,7 @@ impl Request {
             Self::Replay(..) => Lane::Replay,
             Self::FindLoadRate(..) => Lane::LoadRate,
             Self::Compare(..) => Lane::Compare,
+            Self::FindDiscrepancies(_) => Lane::Discrepancies,
             Self::RunLive(_) => Lane::Live,
             Self::Write(..) | Self::Apply(_) | Self::Undo(_) => Lane::Write,
         }
@@ -138,7 +141,8 @@ pub enum Response {
     OverlapsFound(Vec<Overlap>),
     AgentsCompared(Result<AgentsReport>),
     HistoryRead(Option<Arc<History>>),
-    Replayed(Option<Arc<(Replay, Option<Drift>)>>),
+    Replayed(Option<Arc<Replay>>),
+    DiscrepanciesFound(Discrepancies),
     LoadRateFound(Option<LoadRate>),
     Compared(Comparison),
     LiveProgress(Progress),

@@ -12,7 +12,7 @@ use super::protocol::{Reply, Request, Response};
 use super::tester;
 use crate::agent::Found;
 use crate::analysis::cost::{self, ListingCost};
-use crate::analysis::history::History;
+use crate::analysis::history::{Discrepancies, History};
 use crate::analysis::lint;
 use crate::analysis::portability::AgentsReport;
 use crate::base::disk;
@@ -76,6 +76,9 @@ pub fn serve(request: Request, reply: &Reply) {
         }
         Request::Compare(library, revision, choices) => {
             Response::Compared(compare(&library, &revision, &choices, reply))
+        }
+        Request::FindDiscrepancies(library) => {
+            Response::DiscrepanciesFound(Discrepancies::of(&library))
         }
         Request::RunLive(batch) => {
             let tallies = batch.run(reply.cancelled, |it| reply.send(Response::LiveProgress(it)));

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::bulk::in_bulk;
 use super::protocol::{Reply, Response};
 use crate::agent::Agent;
-use crate::analysis::history::{Drift, History, LoadRate, Replay};
+use crate::analysis::history::{History, LoadRate, Replay};
 use crate::analysis::lint;
 use crate::analysis::tester::Readings;
 use crate::analysis::tests::Watch;
@@ -93,14 +93,10 @@ pub fn find_overlaps(Analysis { tester, .. }: &Analysis) -> Response {
     Response::OverlapsFound(in_bulk(|| tester.overlaps()))
 }
 
-pub fn replay(
-    Analysis { library, tester, .. }: &Analysis,
-    history: &History,
-    reply: &Reply,
-) -> Response {
+pub fn replay(Analysis { tester, .. }: &Analysis, history: &History, reply: &Reply) -> Response {
     tester.warm();
     let replay = in_bulk(|| Replay::of(history, tester, reply.monitor()));
-    Response::Replayed(replay.map(|it| Arc::new((it, Drift::of(history, library)))))
+    Response::Replayed(replay.map(Arc::new))
 }
 
 pub fn find_load_rate(

@@ -15,7 +15,7 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 
 use crate::base::text::counted;
-pub use listing::{newest_listing_in, newest_listings};
+pub use listing::{newest_listing_in, newest_listings, newest_version};
 pub use row::SkillCall;
 pub use sent::{SentLine, SentListing};
 
