@@ -24,6 +24,7 @@ mod strays;
 
 pub use assumptions::{Assumptions, Switch};
 pub use call::{Call, Invocation, Message, Refusal};
+pub use common::text_link;
 pub use condition::Condition;
 pub use differences::{Difference, ensure_read_alike};
 pub use discovery::{Discovery, Notice, NoticeKind, Source};

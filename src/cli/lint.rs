@@ -13,6 +13,7 @@ use super::options::Options;
 use super::options::Paths;
 use super::output::{Ending, Output};
 use super::output::{row, tell};
+use crate::agent::{AGENTS, Agent, agent_named};
 use crate::analysis::lint::{self, Action, Fix, Rule, Safety, Severity, Target};
 use crate::analysis::tester::Tester;
 use crate::base::text::{counted, one_line};
@@ -45,9 +46,9 @@ pub struct Lint {
     diff: bool,
     #[arg(long, default_value = "text", conflicts_with = "json")]
     format: Format,
-    /// Leave out findings milder than this
-    #[arg(long, default_value = "hint")]
-    level: Severity,
+    /// Show every finding down to this one [default: as text, a few hints of each rule]
+    #[arg(long)]
+    level: Option<Severity>,
     /// Exit with status 1 on a warning, as on an error
     #[arg(long)]
     strict: bool,
@@ -57,6 +58,9 @@ pub struct Lint {
     /// Where the skills must work [default: claude-code]
     #[arg(long)]
     target: Option<Target>,
+    /// Check for these agents, or for all [default: those that you have or the checkout ships for]
+    #[arg(long = "for", value_name = "AGENT", value_delimiter = ',', value_parser = agents_named)]
+    agents: Vec<Vec<&'static dyn Agent>>,
     /// Say what a rule finds, and why
     #[arg(long, value_name = "RULE", value_parser = Rule::named)]
     explain: Option<&'static Rule>,
@@ -75,6 +79,7 @@ impl Lint {
         let mut choices = Config::load()?.lint;
         choices.ignore.extend(&self.ignore);
         choices.target = self.target.or(choices.target);
+        choices.agents = Some(self.agents.concat()).filter(|it| !it.is_empty()).or(choices.agents);
         let mut library = options.load(options.source(&self.opened.paths))?;
         let rules = lint::Options::load(&library, choices);
         let mut unsaved = 0;
@@ -89,7 +94,7 @@ impl Lint {
         let mut found = lint::check(&Tester::new(library.clone()), &rules);
         let failing = if self.strict { Severity::Warning } else { Severity::Error };
         let has_failed = found.iter().any(|found| found.severity() <= failing);
-        found.retain(|found| found.severity() <= self.level);
+        found.retain(|found| self.level.is_none_or(|level| found.severity() <= level));
         match format {
             _ if self.diff => {}
             Format::Text => text::report(&library, &found, self.level, out)?,
@@ -170,6 +175,14 @@ impl Lint {
         )?;
         Ok((Arc::new(fixed), unsaved))
     }
+}
+
+fn agents_named(name: &str) -> Result<Vec<&'static dyn Agent>, String> {
+    if name == "all" {
+        return Ok(AGENTS.to_vec());
+    }
+    let ids: Vec<_> = AGENTS.iter().map(|agent| agent.profile().id).collect();
+    agent_named(name).map(|it| vec![it]).ok_or_else(|| format!("use {} or all", ids.join(", ")))
 }
 
 fn about(library: &Library, verb: &str, fix: &Fix, what: &str) -> String {

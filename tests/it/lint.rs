@@ -31,8 +31,9 @@ fn text_shows_the_place_the_cause_and_the_remedy() {
     let run = sandbox.run(&["lint"]);
     let expected = "\
 ~/.claude/skills/issues/SKILL.md:2:23: error[cut-at-hash] `description` is cut at ` #`, which starts a comment: Claude gets \"修复 issue\"
-     2 | description: 修复 issue #12
-       |                         ^^^
+  |
+2 | description: 修复 issue #12
+  |                         ^^^
   fix: put the whole value in double quotes [--fix --unsafe-fixes]
 
 1 error in 1 skill; --fix --unsafe-fixes resolves 1
@@ -292,4 +293,98 @@ fn plugins_that_share_a_root_show_each_skill_once() {
     let rows = list.as_array().unwrap().iter().map(|it| format!("{} {}", it["name"], it["status"]));
     let rows = rows.collect::<Vec<_>>().join(", ").replace('"', "");
     assert_eq!(rows, "a:a listed, a:c not-loaded, b:b listed");
+}
+
+fn marketplace(sandbox: &Sandbox, plugins: impl IntoIterator<Item = Value>) {
+    let marketplace =
+        json!({"name": "shop", "owner": {"name": "o"}, "plugins": Vec::from_iter(plugins)});
+    sandbox.write("project/.claude-plugin/marketplace.json", marketplace.to_string());
+}
+
+#[test]
+fn a_shared_root_is_searched_once_however_its_skills_are_named() {
+    for entry in [json!({}), json!({"skills": "./skills"}), json!({"commands": "./commands"})] {
+        let sandbox = Sandbox::new();
+        marketplace(
+            &sandbox,
+            (0..20).map(|number| {
+                let mut entry = entry.clone();
+                (entry["name"], entry["source"]) = (json!(format!("p{number}")), json!("./"));
+                entry
+            }),
+        );
+        sandbox.write("project/skills/a/SKILL.md", sound("a"));
+        sandbox.write("project/commands/b.md", sound("b"));
+        let list = sandbox.json(&["list", "."]);
+        let rows = list.as_array().unwrap();
+        let listed = rows.iter().filter(|row| row["status"] == "listed").count();
+        assert!(listed == 2 && rows.len() <= 3, "{entry}: {list}");
+    }
+}
+
+#[test]
+fn each_plugin_of_a_marketplace_is_judged_alone() {
+    let sandbox = Sandbox::new();
+    let described = |name: &str| {
+        sound(name).replace("job", "job, which merges, splits and rotates scanned PDF pages")
+    };
+    let settings =
+        json!({"disableBundledSkills": true, "env": {"SLASH_COMMAND_TOOL_CHAR_BUDGET": "500"}});
+    sandbox.write("home/.claude/settings.json", settings.to_string());
+    let names = ["p", "q", "r", "s"];
+    marketplace(&sandbox, names.map(|name| json!({"name": name, "source": format!("./{name}")})));
+    for name in names {
+        sandbox.write(&format!("project/{name}/skills/a/SKILL.md"), described("a"));
+    }
+    assert_eq!(rules(&sandbox, &["."]), [""; 0]);
+    for name in ["b", "c", "d", "e", "f"] {
+        sandbox.write(&format!("project/s/skills/{name}/SKILL.md"), described(name));
+    }
+    let found = findings(&sandbox, &[".", "--ignore", "strong-overlap"]);
+    assert!(found.len() == 1 && found[0]["rule"] == "dropped-for-budget", "{found:?}");
+    assert!(found[0]["message"].as_str().unwrap().ends_with("s:f"), "{found:?}");
+}
+
+#[test]
+fn a_manifest_beside_a_loose_entry_is_fixed_in_the_marketplace() {
+    let sandbox = Sandbox::new();
+    marketplace(
+        &sandbox,
+        [json!({"name": "kit", "source": "./", "strict": false, "skills": ["./skills/a"]})],
+    );
+    sandbox.write("project/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    sandbox.write("project/skills/a/SKILL.md", sound("a"));
+    let found = findings(&sandbox, &["."]);
+    assert!(found.len() == 1 && found[0]["mend"].as_str().unwrap().contains("\"strict\": true"));
+}
+
+#[test]
+fn what_works_only_outside_a_plugin_is_told() {
+    let sandbox = Sandbox::new();
+    let file = install_plugin(&sandbox, true);
+    let root = "home/.claude/plugins/cache/shop/kit/1";
+    std::fs::write(file, sound("a") + "Run `python ~/.claude/skills/a/run.py`.").unwrap();
+    sandbox.write(&format!("{root}/skills/a/run.py"), "");
+    sandbox.write(&format!("{root}/skills/simplify/SKILL.md"), sound("simplify"));
+    sandbox.write(&format!("{root}/commands/go.md"), "Go.");
+    sandbox.write("project/.claude/settings.json", r#"{"skillOverrides": {"kit:a": "off"}}"#);
+    let found = rules(&sandbox, &["--ignore", "strong-overlap"]);
+    assert_eq!(
+        found,
+        ["ineffective-override", "missing-description", "hard-coded-path", "name-clash"]
+    );
+}
+
+#[test]
+fn hints_come_last_and_a_few_stand_for_the_rest() {
+    let sandbox = Sandbox::new();
+    sandbox.write(&format!("{SKILLS}/a/SKILL.md"), sound("a"));
+    for number in 0..5 {
+        sandbox.write(&format!("{SKILLS}/a/references/r{number}.md"), "Text");
+    }
+    sandbox.write(&format!("{SKILLS}/z/SKILL.md"), NO_SPACE);
+    let text = sandbox.run(&["lint"]).out;
+    assert!(text.lines().next().unwrap().contains("error[broken-yaml]"), "{text}");
+    assert!(text.matches("hint[").count() == 3 && text.contains("2 unlinked-reference"), "{text}");
+    assert_eq!(sandbox.run(&["lint", "--level", "hint"]).out.matches("hint[").count(), 5);
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::find::Find;
 use super::folders::{self, folder_name, is_plugin, skill_at};
-use super::manifest::{self, Offer, local_source, read_marketplace};
+use super::manifest::{self, Offer, Searched, local_source, read_marketplace};
 use super::release::MARKETPLACE_FILE;
 use super::search::Search;
 use crate::agent::{NoticeKind, Obstacle, Scope};
@@ -55,7 +55,7 @@ impl Search {
             return;
         }
         if is_plugin(folder) {
-            self.add_checked_out_plugin(folder, &Value::Null, None, &mut HashSet::new());
+            self.add_checked_out_plugin(folder, &Value::Null, None, &mut Searched::default());
         } else if has_own_file {
             self.add_file(&own_file, folder);
         } else if folder.ends_with(".claude") {
@@ -92,7 +92,7 @@ impl Search {
         }
         self.skills.extend(contents.found);
         for root in contents.plugins {
-            self.add_checked_out_plugin(&root, &Value::Null, None, &mut HashSet::new());
+            self.add_checked_out_plugin(&root, &Value::Null, None, &mut Searched::default());
         }
     }
 
@@ -101,7 +101,7 @@ impl Search {
         root: &Path,
         entry: &Value,
         marketplace: Option<&str>,
-        searched: &mut HashSet<PathBuf>,
+        searched: &mut Searched,
     ) {
         let name = entry["name"].as_str().map_or_else(|| folder_name(root), str::to_owned);
         let id = format!("{name}@{}", marketplace.unwrap_or("inline"));
@@ -121,7 +121,7 @@ impl Search {
             );
             Value::Null
         });
-        let (mut offered, mut searched) = (false, HashSet::new());
+        let (mut offered, mut searched) = (false, Searched::default());
         for entry in marketplace["plugins"].as_array().into_iter().flatten() {
             let name = entry["name"].as_str().unwrap_or("without a name");
             let source = local_source(root, &marketplace, entry);

@@ -15,7 +15,7 @@ use super::release::{self, PLUGIN_FILE};
 use super::search::Search;
 use super::shape::hooks::GUARD_HOOKS;
 use super::{obstacles, summary};
-use crate::agent::{Kind, NoticeKind, Obstacle, Plugin, Scope};
+use crate::agent::{Kind, NoticeKind, Obstacle, Plugin, Reason, Scope};
 use crate::base::disk::{read_json, real};
 use crate::skill::{self, FILE_NAME, Skill};
 
@@ -28,6 +28,30 @@ pub struct Offer<'a> {
     pub entry: &'a Value,
     pub is_cached: bool,
     pub obstacle: Option<Obstacle>,
+}
+
+/// The folders of a marketplace that have been searched for skills. A file loads once, so plugins
+/// that share a folder need one search between them, and not one each.
+#[derive(Default)]
+pub struct Searched(HashSet<(PathBuf, Purpose, bool)>);
+
+#[derive(PartialEq, Eq, Hash)]
+enum Purpose {
+    /// As a plugin's root: whether its entry names skills, and whether those are the only ones.
+    Root {
+        adds: bool,
+        picks: bool,
+    },
+    /// As a folder that an entry names.
+    Skills,
+    Commands,
+}
+
+impl Searched {
+    /// A broken plugin hides nothing from one that loads.
+    fn is_first(&mut self, folder: &Path, purpose: Purpose, is_broken: bool) -> bool {
+        self.0.insert((real(folder), purpose, is_broken))
+    }
 }
 
 /// The text, or the texts in the list, at `key`.
@@ -92,12 +116,10 @@ pub fn local_source(root: &Path, marketplace: &Value, entry: &Value) -> Option<P
 
 impl Search {
     pub(super) fn add_plugin(&mut self, offer: Offer) {
-        self.add_plugin_among(offer, &mut HashSet::new());
+        self.add_plugin_among(offer, &mut Searched::default());
     }
 
-    /// Plugins that pick their skills from one root pass over the same others. Only the first
-    /// searches for those, and adds the root to `searched`.
-    pub(super) fn add_plugin_among(&mut self, offer: Offer, searched: &mut HashSet<PathBuf>) {
+    pub(super) fn add_plugin_among(&mut self, offer: Offer, searched: &mut Searched) {
         let Offer { root, id, entry, is_cached, mut obstacle } = offer;
         let file = root.join(PLUGIN_FILE);
         let manifest = read_json::<Value>(&file);
@@ -105,12 +127,18 @@ impl Search {
             ["skills", "commands", "agents", "hooks"].iter().any(|key| !entry[key].is_null());
         let fault = match &manifest {
             Err(cause) => Some(cause.clone()),
-            Ok(Some(_)) if entry["strict"] == false && names_parts => {
-                Some("its marketplace entry is not strict, and names components too".into())
-            }
             Ok(None) if file.exists() => Some("it is empty".into()),
             Ok(manifest) => manifest.as_ref().and_then(fault),
         };
+        let is_doubled = matches!(manifest, Ok(Some(_))) && entry["strict"] == false && names_parts;
+        if is_doubled && obstacle.is_none() {
+            let cause =
+                "its marketplace entry is not strict, and names components beside plugin.json";
+            let remedy = "set \"strict\": true in the plugin's entry in marketplace.json";
+            let cause = format!("the plugin {id} does not load: {cause}");
+            self.notice(NoticeKind::Plugin, &file, cause.clone());
+            obstacle = Some(Obstacle::PluginBroken(Reason::new(cause, remedy)));
+        }
         if let (Some(cause), None) = (fault, &obstacle) {
             self.notice(NoticeKind::Plugin, &file, format!("the plugin does not load: {cause}"));
             obstacle =
@@ -146,24 +174,33 @@ impl Search {
             );
             kept.iter().map(|path| root.join(path).components().collect()).collect::<Vec<PathBuf>>()
         };
-        let default_commands = manifest["commands"].is_null().then(|| root.join("commands"));
+        let (mut entry_commands, mut picked) =
+            (existing(entry, "commands"), existing(entry, "skills"));
+        let is_root = |source: &str| Path::new(source) == Path::new(".");
+        let adds = !picked.is_empty();
+        let picks = adds && entry["source"].as_str().is_some_and(is_root);
+        let mut is_first =
+            |path: &Path, purpose| searched.is_first(path, purpose, obstacle.is_some());
+        let is_searched = !is_first(&root, Purpose::Root { adds, picks });
+        picked.retain(|path| path.join(FILE_NAME).exists() || is_first(path, Purpose::Skills));
+        entry_commands.retain(|path| path.is_file() || is_first(path, Purpose::Commands));
+        let manifest = if is_searched { Value::Null } else { manifest };
+        let default = |key: &'static str| (!is_searched && manifest[key].is_null()).then_some(key);
+        let (default_commands, default_workflows) = (default("commands"), default("workflows"));
         let command_paths = [
-            Vec::from_iter(default_commands),
+            Vec::from_iter(default_commands.map(|folder| root.join(folder))),
             existing(&manifest, "commands"),
-            existing(entry, "commands"),
+            entry_commands,
         ];
-        let (added, picked) = (existing(&manifest, "skills"), existing(entry, "skills"));
+        let added = existing(&manifest, "skills");
 
         let mut commands: Vec<_> =
             command_paths.iter().flatten().flat_map(|path| commands_at(path, &scope)).collect();
         for value in [&manifest, entry] {
             commands.extend(mapped_commands(&value["commands"], &root, &scope));
         }
-        let is_root = |source: &str| Path::new(source) == Path::new(".");
-        let picks = !picked.is_empty() && entry["source"].as_str().is_some_and(is_root);
-        let has_skills = root.join("skills").exists() || !added.is_empty() || !picked.is_empty();
+        let has_skills = root.join("skills").exists() || !added.is_empty() || adds;
         let default = if has_skills { root.join("skills") } else { root.clone() };
-        let is_searched = picks && !searched.insert(root.clone());
         let mut defaults = if !is_searched && (has_skills || root.join(FILE_NAME).exists()) {
             skills_at(&default, &scope)
         } else {
@@ -203,7 +240,6 @@ impl Search {
             }
             None => found,
         };
-        let default_workflows = manifest["workflows"].is_null().then_some("workflows");
         for folder in default_workflows.into_iter().chain(paths_inside(&manifest, "workflows")) {
             self.workflows
                 .extend(folders::workflows(&root.join(folder), &scope).into_iter().map(block));

@@ -65,6 +65,10 @@ impl ClaudeSetup {
         Ok(Discovery { found, notices, places })
     }
 
+    pub fn subagents(&self) -> Vec<subagents::Subagent> {
+        subagents::load(&self.environment, &self.plugins)
+    }
+
     pub(super) fn claude_model(&self, name: Option<&str>) -> ClaudeModel {
         self.settings.model(&self.environment, name)
     }

@@ -4,8 +4,9 @@ use serde::{Deserialize, Deserializer};
 
 use super::rule::{Rule, rules};
 use super::{
-    body, fences, fields, invisible, links, lists, loading, portable, references, rivals, spec,
-    syntax, trust, values, wording, workflow,
+    backslashes, blocked, body, calls, fences, fields, greed, ineffective, installed_paths,
+    invisible, links, lists, loading, placeholders, portable, references, rivals, spec, syntax,
+    trust, values, wording, workflow,
 };
 
 rules! {
@@ -25,11 +26,18 @@ impl Rule {
             fields::RULES,
             lists::RULES,
             loading::RULES,
+            blocked::RULES,
+            ineffective::RULES,
+            calls::RULES,
             spec::RULES,
             portable::RULES,
             rivals::RULES,
+            greed::RULES,
             body::RULES,
+            placeholders::RULES,
             links::RULES,
+            backslashes::RULES,
+            installed_paths::RULES,
             workflow::RULES,
             trust::RULES,
             invisible::RULES,

@@ -17,6 +17,7 @@ pub(super) const MOST_PER_FILE: usize = 25;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub rule: &'static Rule,
+    pub(crate) severity: Severity,
     /// Into `Library::entries`. A fault in the settings or a manifest has none.
     pub entry: Option<SkillId>,
     pub path: PathBuf,
@@ -41,8 +42,9 @@ pub struct Excerpt {
 }
 
 impl Diagnostic {
+    /// That of its rule, or a hint where the fault is slight or may be meant.
     pub fn severity(&self) -> Severity {
-        self.rule.severity
+        self.severity
     }
 
     /// A finding about a whole file.
@@ -54,6 +56,7 @@ impl Diagnostic {
     ) -> Self {
         Self {
             rule,
+            severity: rule.severity,
             entry: None,
             path: path.to_owned(),
             line: 1,
@@ -76,6 +79,10 @@ impl Diagnostic {
             excerpt: Some(Excerpt::new(line, from..(range.end - start).min(line.len()))),
             ..self
         }
+    }
+
+    pub(super) fn softened(self, is_only_hint: bool) -> Self {
+        Self { severity: if is_only_hint { Severity::Hint } else { self.severity }, ..self }
     }
 
     pub(super) fn fixed_by(self, fix: Option<Fix>) -> Self {

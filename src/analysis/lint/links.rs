@@ -1,274 +1,229 @@
 //! Links and paths in a skill that lead nowhere.
 
-use std::ops::Range;
+use std::cell::RefCell;
 use std::path::Path;
 
-use percent_encoding::percent_decode_str;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::{Bundle, Bundled};
 use super::diagnostic::{and_more, clipped};
+use super::examples::{Sentence, is_placeholder};
 use super::markdown::Markdown;
+use super::mentions::{self, Mention, unescaped};
 use super::rule::rules;
+use super::shared::Shared;
 use super::subject::Subject;
-use super::{Diagnostic, Safety, workflow};
-use crate::base::text::spliced_all;
+use super::{Diagnostic, Safety, backslashes, workflow};
+use crate::base::text::spliced;
 
-const LONGEST_PATH: usize = 250;
 /// The last of these findings counts the rest.
 const MOST_IN_BODY: usize = 5;
 /// No more paths than this are looked for on disk, for one file.
 const MOST_LOOKUPS: usize = 500;
-/// What authors write for the skill's own folder.
-const ANCHORS: [&str; 4] = ["${CLAUDE_SKILL_DIR}", "$CLAUDE_SKILL_DIR", "{baseDir}", "$SKILL_DIR"];
 /// Folders that a skill has, and a user's project seldom does.
 const OWN_FOLDERS: [&str; 3] = ["references", "reference", "scripts"];
 const PROJECT_FOLDERS: [&str; 6] = ["src", "docs", "tests", "config", "lib", "agents"];
-/// Words with which a line shows a path, has the file made, or places it in the user's project.
-const SHOWN: &str = "e.g.|example:|examples:|for example|such as|create |creates |write |save |\
-    generate |generates |import |──|repo |repo'|repository|project|例如|比如|示例|创建|写入|保存|生成|\
-    仓库|项目";
-const SAMPLE_NAMES: &str = "foo bar x xx xxx file filename name path url link example my-script";
+/// Documents that a user's project has under these names, whatever a skill bundles.
+const PROJECT_PAPERS: [&str; 5] =
+    ["readme.md", "claude.md", "agents.md", "changelog.md", "skill.md"];
 
 rules! {
     BROKEN_LINK: Warning "broken-link",
     "A link or a script's path leads nowhere",
-    "Claude follows it, finds nothing, and has to guess. Checked are Markdown links, and paths \
-     into the skill's own folder, such as `scripts/fill.py`. Paths that may be in the user's \
-     project, placeholders and examples are left alone.";
-
-    BACKSLASH_PATH: Warning "backslash-path",
-    "A path into the skill uses backslashes",
-    "`scripts\\fill.py` works only on Windows, and not in its Git Bash. Forward slashes work \
-     everywhere.";
-}
-
-/// A path as it is written.
-struct Mention<'t> {
-    range: Range<usize>,
-    path: &'t str,
-    /// Whether it can only mean a file of the skill's: a link, or a path from the skill's folder.
-    is_certain: bool,
-}
-
-/// The targets of Markdown links and images outside code, without any `#section`.
-fn links<'t>(markdown: &Markdown<'t>) -> impl Iterator<Item = Mention<'t>> {
-    let text = markdown.text;
-    memchr::memmem::find_iter(text.as_bytes(), "](").filter_map(move |at| {
-        let rest = &text[at + 2..text.floor_char_boundary(at + 2 + LONGEST_PATH)];
-        if rest.starts_with('#') || rest.starts_with("http") {
-            return None;
-        }
-        let inside = rest.split_once(')')?.0;
-        let (start, target) = match inside.strip_prefix('<') {
-            Some(inside) => (at + 3, inside.split_once('>')?.0),
-            None => (at + 2, inside.split(" \"").next().filter(|path| !path.contains(' '))?),
-        };
-        let path = target.split(['#', '?']).next()?;
-        let is_local = !path.contains([':', '\n', '(']) && !path.starts_with(['/', '~', '\\']);
-        let is_file = path.ends_with('/') || has_ending(path);
-        (is_local && is_file && !markdown.is_code(at)).then(|| Mention {
-            range: start..start + path.len(),
-            path,
-            is_certain: true,
-        })
-    })
-}
-
-fn has_ending(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(stem, ending)| {
-        !stem.is_empty()
-            && (1..=5).contains(&ending.len())
-            && ending.starts_with(|c: char| c.is_ascii_alphabetic())
-            && ending.bytes().all(|byte| byte.is_ascii_alphanumeric())
-            && !matches!(ending, "com" | "org" | "net" | "io")
-    })
-}
-
-/// Paths to files, from `from` on, that start at the skill's folder or with one of `folders`.
-fn paths<'t>(text: &'t str, from: usize, folders: &FxHashSet<&str>) -> Vec<Mention<'t>> {
-    let is_ascii_part = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
-    let (mut mentions, mut next) = (Vec::new(), from);
-    while let Some(slash) =
-        memchr::memchr2(b'/', b'\\', &text.as_bytes()[next..]).map(|at| next + at)
-    {
-        let start = next + text[next..slash].trim_end_matches(is_ascii_part).len();
-        let is_part = |c: char| c.is_alphanumeric() || "-_./\\".contains(c);
-        next = text.len() - text[slash..].trim_start_matches(is_part).len();
-        // Chinese text follows a path without a space.
-        let written = text[start..next].trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
-        let (before, after) = (&text[..start], &text[next..]);
-        let anchored = ANCHORS.iter().any(|anchor| text[..slash].ends_with(anchor));
-        let path = match written.get(slash + 1 - start..) {
-            Some(inside) if anchored => inside,
-            _ => written.strip_prefix("./").or(written.strip_prefix(".\\")).unwrap_or(written),
-        };
-        let is_own = anchored
-            || (path.split(['/', '\\']).next().is_some_and(|first| folders.contains(first))
-                && !before.ends_with(['}', '>', '$', '~', ':', '@', '*', '(']));
-        if is_own
-            && path.len() <= LONGEST_PATH
-            && has_ending(path)
-            && !after.starts_with(['{', '<'])
-        {
-            let end = start + written.len();
-            mentions.push(Mention { range: end - path.len()..end, path, is_certain: anchored });
-        }
-    }
-    mentions
-}
-
-fn is_placeholder(path: &str) -> bool {
-    let stem = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or("");
-    path.contains(['{', '<', '$', '*', '[', '…'])
-        || ["...", "path/to", "xxx", "XX", "NN", "YYYY", "your-"].iter().any(|m| path.contains(m))
-        || (path.starts_with('.') && !path.starts_with("./") && !path.starts_with(".."))
-        || SAMPLE_NAMES.split(' ').any(|name| name == stem)
-}
-
-/// The path that a mention stands for, without the escapes of Markdown and of URLs.
-fn unescaped(path: &str) -> String {
-    percent_decode_str(&path.replace("\\_", "_").replace('\\', "/")).decode_utf8_lossy().into()
+    "Claude follows it, finds nothing, and has to guess. Checked are Markdown links, paths into \
+     the skill's own folder, such as `scripts/fill.py`, and names in the wrong letter case, which \
+     fail on Linux. Examples, placeholders, another skill's files and paths that may be in the \
+     user's project are left alone.";
 }
 
 /// Looks for the files that one skill's texts speak of.
 pub(super) struct Finder<'a> {
     subject: &'a Subject<'a>,
     bundle: &'a Bundle,
+    shared: &'a Shared,
     files: FxHashSet<&'a str>,
+    by_lower_case: FxHashMap<String, &'a str>,
+    miscased: RefCell<Vec<&'a str>>,
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(subject: &'a Subject, bundle: &'a Bundle) -> Self {
-        let files = bundle.files.iter().map(|bundled| &*bundled.file.relative).collect();
-        Self { subject, bundle, files }
+    pub fn new(subject: &'a Subject, bundle: &'a Bundle, shared: &'a Shared) -> Self {
+        let files = || bundle.files.iter().map(|bundled| &*bundled.file.relative);
+        let by_lower_case = files().map(|path| (path.to_lowercase(), path)).collect();
+        Self {
+            subject,
+            bundle,
+            shared,
+            files: files().collect(),
+            by_lower_case,
+            miscased: RefCell::default(),
+        }
     }
 
     pub fn check_body(&self) -> Vec<Diagnostic> {
-        let (text, start) = (self.subject.text, self.subject.read.body_start);
+        let markdown = &self.subject.markdown;
+        let (text, start) = (markdown.text, markdown.start);
         let own = self.files.iter().filter_map(|path| Some(path.split_once('/')?.0));
         let folders = own.filter(|folder| !PROJECT_FOLDERS.contains(folder)).chain(OWN_FOLDERS);
-        let markdown = Markdown::new(text);
-        let mut mentions = paths(text, start, &folders.collect());
-        mentions.extend(links(&markdown).filter(|link| link.range.start >= start));
+        let mut mentions = mentions::paths(text, start, &folders.collect());
+        let is_doubtful = |path: &str| path.contains('\\') || self.is_dead("", path, true);
+        if mentions::likely_links(&text[start..]).take(MOST_LOOKUPS).any(is_doubtful) {
+            mentions.extend(mentions::links(markdown));
+        }
+        let is_miscased = |mention: &Mention| {
+            let right = self.other_case("", mention.path);
+            // Where both spellings are used, they mean two files.
+            right.is_some_and(|right| !text.contains(right))
+                && !PROJECT_PAPERS.contains(&&*mention.path.to_lowercase())
+        };
+        if !self.files.is_empty() {
+            mentions
+                .extend(mentions::documents(text, start).take(MOST_LOOKUPS).filter(is_miscased));
+        }
         mentions.sort_by_key(|mention| (mention.range.start, !mention.is_certain));
         mentions.dedup_by(|later, earlier| later.range.start < earlier.range.end);
-        let mut found = Vec::from_iter(self.backslashes(&mentions));
-        found.extend(self.missing(&self.subject.found.path, &markdown, &mentions, MOST_IN_BODY));
+        let has_file = |path: &str| self.files.contains(path.trim_start_matches(['.', '/']));
+        let mut found = Vec::from_iter(backslashes::check(self.subject, &mentions, has_file));
+        found.extend(self.missing(None, markdown, &mentions, MOST_IN_BODY));
         found
     }
 
     /// A reference is often a copy of other docs, so one finding stands for all its dead links.
     pub fn check_document(&self, document: &Bundled) -> Vec<Diagnostic> {
-        let markdown = Markdown::new(&document.text);
-        let mentions: Vec<_> = links(&markdown).filter(|link| link.path.ends_with(".md")).collect();
-        self.missing(&document.file.path, &markdown, &mentions, 1)
+        let likely = mentions::likely_links(&document.text).filter(|path| path.ends_with(".md"));
+        if !likely.take(MOST_LOOKUPS).any(|path| self.is_dead(folder_of(document), path, true)) {
+            return Vec::new();
+        }
+        let markdown = Markdown::new(&document.text, 0);
+        let links = mentions::links(&markdown).filter(|link| link.path.ends_with(".md"));
+        self.missing(Some(document), &markdown, &Vec::from_iter(links), 1)
     }
 
-    /// Whether `path` leads somewhere from the file, the skill, its plugin or the user's project.
-    fn exists(&self, from: &Path, path: &str, is_certain: bool) -> bool {
-        let (found, environment) = (self.subject.found, &self.subject.library.scan.environment);
-        let folder = found.folder();
+    /// Whether a finding so far says that this file is named in the wrong letter case.
+    pub fn has_found_miscased(&self, file: &str) -> bool {
+        self.miscased.borrow().contains(&file)
+    }
+
+    /// The bundled file that `path` names from the folder `from`, but for its letter case.
+    fn other_case(&self, from: &str, path: &str) -> Option<&'a str> {
+        let path = joined(from, path)?;
+        let file = self.by_lower_case.get(&path.to_lowercase())?;
+        (!self.files.contains(&*path)).then_some(file)
+    }
+
+    /// Whether `written` leads nowhere from a folder of the skill, from the skill, from its plugin
+    /// or from the user's project.
+    fn is_dead(&self, from: &str, written: &str, is_certain: bool) -> bool {
+        if self.files.contains(written) || is_placeholder(written) || workflow::is_step(written) {
+            return false;
+        }
+        let path = unescaped(written);
+        if joined(from, &path).is_some_and(|path| self.files.contains(&*path)) {
+            return false;
+        }
+        let (found, scan) = (self.subject.found, &self.subject.library.scan);
+        let (folder, environment) = (found.folder(), &scan.environment);
         let project = folder.ancestors().find(|up| up.ends_with(".claude")).and_then(Path::parent);
-        let others = [
-            from.parent().filter(|own| *own != folder),
+        let own = (!from.is_empty()).then(|| folder.join(from));
+        let bases = [
+            own.as_deref(),
+            Some(folder),
             found.plugin().map(|plugin| &*plugin.root),
             project.filter(|project| *project != environment.home),
             environment.repository.as_deref().filter(|_| !is_certain),
         ];
-        self.files.contains(path.trim_start_matches("./"))
-            || others.into_iter().flatten().chain([folder]).any(|base| base.join(path).exists())
+        let given = scan.source.paths.iter().map(|given| environment.cwd.join(given));
+        let mut checkouts = given.filter(|given| !is_certain && folder.starts_with(given));
+        // A disk that ignores case finds the file, but another user's does not.
+        self.other_case(from, &path).is_some()
+            || !(bases.into_iter().flatten().any(|base| base.join(&path).exists())
+                || checkouts.any(|checkout| checkout.join(&path).exists()))
+    }
+
+    /// Whether the words around a path show that it is not the skill's own file.
+    fn is_excused(&self, markdown: &Markdown, Mention { range, path, .. }: &Mention) -> bool {
+        if markdown.is_in_link(range.start) {
+            return true;
+        }
+        let (sentence, library) = (Sentence::around(markdown, range), self.subject.library);
+        let mut named = sentence.names().filter_map(|name| self.shared.skill_named(library, name));
+        sentence.excuses_path()
+            || named.any(|other| {
+                let folder = library.entries[other].folder();
+                folder != self.subject.found.folder() && folder.join(path).exists()
+            })
     }
 
     fn missing(
         &self,
-        file: &Path,
+        document: Option<&Bundled>,
         markdown: &Markdown,
         mentions: &[Mention],
         most: usize,
     ) -> Vec<Diagnostic> {
-        let is_shown = |mention: &Mention| {
-            let before = markdown.around(&mention.range).0.to_lowercase();
-            let is_sample = |block: &str| {
-                let language = block.lines().next().unwrap_or("").trim_matches(['`', '~', ' ']);
-                !matches!(language, "" | "bash" | "sh" | "shell" | "zsh" | "powershell")
-            };
-            SHOWN.split('|').any(|word| before.contains(word))
-                || markdown.block(mention.range.start).is_some_and(is_sample)
-        };
-        let mut seen = FxHashSet::default();
-        let candidates = mentions.iter().filter(|mention| {
-            !self.files.contains(mention.path)
-                && !is_placeholder(mention.path)
-                && !workflow::is_step(mention.path)
-                && (mention.is_certain || !is_shown(mention))
-                && seen.insert(mention.path.trim_start_matches("./"))
-        });
-        let missing: Vec<_> = (candidates.take(MOST_LOOKUPS))
-            .map(|mention| (mention, unescaped(mention.path)))
-            .filter(|(mention, path)| !self.exists(file, path, mention.is_certain))
+        let (from, mut seen) = (document.map_or("", folder_of), FxHashSet::default());
+        let missing: Vec<_> = (mentions.iter().filter(|it| !self.files.contains(it.path)))
+            .take(MOST_LOOKUPS)
+            .filter(|mention| self.is_dead(from, mention.path, mention.is_certain))
+            .filter(|mention| mention.is_certain || !self.is_excused(markdown, mention))
+            .filter(|mention| seen.insert(mention.path.trim_start_matches("./")))
             .collect();
-        let found = missing.iter().take(most).enumerate().map(|(number, (mention, path))| {
+        let file = document.map_or(&self.subject.found.path, |document| &document.file.path);
+        let found = missing.iter().take(most).enumerate().map(|(number, mention)| {
             let more = and_more(if number + 1 == most { missing.len() - number } else { 1 });
-            let message = format!("{}{more} leads nowhere", clipped(mention.path));
-            let remedy = match self.namesake(path) {
-                Some(other) => format!("did you mean {other}?"),
-                None => "add the file, or correct the path".into(),
+            let (shown, path) = (clipped(mention.path), unescaped(mention.path));
+            let right = self.other_case(from, &path);
+            self.miscased.borrow_mut().extend(right);
+            let is_outside = joined(from, &path).is_none();
+            // Another skill's file may well be named like one of this skill's.
+            let is_meant =
+                |other: &&str| !is_outside || (other.contains('/') && path.ends_with(other));
+            let (fault, remedy) = match (right, self.namesake(&path).filter(is_meant)) {
+                (Some(right), _) => (
+                    "differs from the file's name in letter case, so it leads nowhere on Linux",
+                    format!("spell it as the file does: {right}"),
+                ),
+                (_, Some(other)) => ("leads nowhere", format!("did you mean {other}?")),
+                _ if is_outside => (
+                    "leads out of the skill's folder, to nothing",
+                    "put the file there too, copy it into the skill, or correct the path".into(),
+                ),
+                _ => ("leads nowhere", "add the file, or correct the path".into()),
             };
-            Diagnostic::new(&BROKEN_LINK, file, message, remedy)
+            let fix = right.filter(|_| document.is_none()).and_then(|right| {
+                let after = spliced(markdown.text, mention.range.clone(), right);
+                let title = format!("spell {shown} as {right}");
+                self.subject.replace(mention.path, title, Safety::Unsafe, after)
+            });
+            Diagnostic::new(&BROKEN_LINK, file, format!("{shown}{more} {fault}"), remedy)
                 .at(markdown.text, mention.range.clone())
+                .fixed_by(fix)
         });
         found.collect()
     }
 
-    /// A bundled file of the same name, in another folder or in another case.
+    /// A bundled file of the same name in another folder.
     fn namesake(&self, path: &str) -> Option<&str> {
         let name = path.rsplit('/').next()?;
         let namesake =
             self.bundle.files.iter().find(|other| other.name().eq_ignore_ascii_case(name));
         namesake.map(|other| &*other.file.relative)
     }
+}
 
-    fn backslashes(&self, mentions: &[Mention]) -> Option<Diagnostic> {
-        let text = self.subject.text;
-        // The backslash of `.\`, or the one after an anchor, stands before the mention.
-        let whole = mentions.iter().map(|Mention { range, .. }| {
-            range.start - usize::from(text[..range.start].ends_with('\\'))..range.end
-        });
-        let slanted: Vec<_> =
-            whole.filter(|at| text[at.clone()].replace("\\_", "_").contains('\\')).collect();
-        let first = slanted.first()?;
-        let fixes: Vec<_> = slanted.iter().filter_map(|at| self.forward(at.clone())).collect();
-        let is_guess = fixes.iter().any(|(_, path)| !self.has_file(path));
-        let (safety, remedy) = (Safety::unless_guess(is_guess), "use forward slashes");
-        let fix = self.subject.rewrite(remedy, safety, spliced_all(text, fixes));
-        let shown = clipped(&text[first.clone()]);
-        let message = format!("{shown}{} uses backslashes", and_more(slanted.len()));
-        Some(self.subject.at(&BACKSLASH_PATH, first.clone(), message, remedy).fixed_by(fix))
-    }
+fn folder_of(document: &Bundled) -> &str {
+    document.file.relative.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
 
-    fn has_file(&self, path: &str) -> bool {
-        self.files.contains(path.trim_start_matches("./").trim_start_matches('/'))
+/// `path` from the skill's folder, when it starts at the subfolder `from`. `None` if it leads out.
+fn joined(from: &str, path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in from.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => parts.truncate(parts.len().checked_sub(1)?),
+            _ => parts.push(part),
+        }
     }
-
-    /// The path at `range` with forward slashes, unless it is only part of a path, or one of its
-    /// backslashes may be an escape.
-    fn forward(&self, range: Range<usize>) -> Option<(Range<usize>, String)> {
-        let (text, written) = (self.subject.text, &self.subject.text[range.clone()]);
-        let is_bound = |c: char| "\n`\"'()[]<>|;，。".contains(c);
-        let before =
-            &text[text.ceil_char_boundary(range.start.saturating_sub(LONGEST_PATH))..range.start];
-        let after = &text[range.end..text.floor_char_boundary(range.end + LONGEST_PATH)];
-        // A path with a space in it, as in `C:\My scripts\a.py`, goes on in the next word.
-        let left = before.rsplit(is_bound).next()?.rsplit(' ').take(2);
-        let right = after.split(is_bound).next()?.split(' ').next()?;
-        let is_open =
-            |word: &str| word.contains('\\') && !has_ending(word.trim_end_matches([',', '.', ':']));
-        let path = written.replace("\\\\", "/").replace('\\', "/");
-        let is_doubtful = written.contains("\\_")
-            || written.contains("\\\\")
-            || written.rsplit('\\').skip(1).any(has_ending);
-        let is_part = { left }.any(is_open) || right.contains('\\');
-        (!is_part && (!is_doubtful || self.has_file(&path))).then_some((range, path))
-    }
+    Some(parts.join("/"))
 }

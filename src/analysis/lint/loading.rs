@@ -1,6 +1,9 @@
 //! Skills that the agent never loads, and the files that stop them.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
 
 use super::rule::rules;
 use super::subject::Subject;
@@ -34,6 +37,11 @@ rules! {
     "A comment, a trailing comma or one bad value makes Claude Code drop the whole file, with its \
      `skillOverrides`, its enabled plugins and its budget. Checked only when no PATH is given.";
 
+    FILE_NAME_CASE: Warning "file-name-case",
+    "The skill loads only on a disk that ignores letter case",
+    "On macOS and Windows a `skill.md` opens as `SKILL.md`. On Linux, and so in most containers \
+     and CI runs, the skill is missing.";
+
     NOT_OFFERED: Hint "not-offered",
     "A skill is kept where Claude Code does not look",
     "It is only in `.agents/skills`, which other agents read, or it is in a marketplace whose \
@@ -56,7 +64,9 @@ pub(super) fn is_set_aside(library: &Library, entry: SkillId) -> bool {
 
 pub(super) fn check(subject: &Subject, entry: SkillId) -> Option<Diagnostic> {
     let library = subject.library;
-    let Status::NotLoaded(obstacle) = &library.entries[entry].status else { return None };
+    let Status::NotLoaded(obstacle) = &library.entries[entry].status else {
+        return file_name_case(subject);
+    };
     let rule = match obstacle {
         // These depend on the settings and on how the agent is started, not on the skill.
         Obstacle::Disabled(_) | Obstacle::Startup(_) => return None,
@@ -66,8 +76,9 @@ pub(super) fn check(subject: &Subject, entry: SkillId) -> Option<Diagnostic> {
             let plugin = subject.found.plugin()?;
             let mut notices = library.scan.notices.iter();
             let mut own = library.skills().filter(|(_, it)| it.plugin() == Some(plugin));
-            let is_first = own.next().is_some_and(|(first, _)| first == entry);
-            if !is_first || notices.any(|notice| notice.path.starts_with(&plugin.root)) {
+            if notices.any(|notice| notice.path.starts_with(&plugin.root))
+                || own.next().is_none_or(|(first, _)| first != entry)
+            {
                 return None;
             }
             &BROKEN_PLUGIN
@@ -79,9 +90,30 @@ pub(super) fn check(subject: &Subject, entry: SkillId) -> Option<Diagnostic> {
         Obstacle::Rejected(_) => {
             format!("{} does not load the skill: {}", library.profile().name, reason.cause)
         }
+        Obstacle::WrongFileName if is_miscased(subject.found.path.file_name()?) => {
+            format!("the skill loads only on a disk that ignores case: {}", reason.cause)
+        }
         _ => format!("the skill does not load: {}", reason.cause),
     };
     Some(subject.whole(rule, message, reason.remedy).fixed_by(moved(subject, obstacle)))
+}
+
+fn is_miscased(name: &OsStr) -> bool {
+    name != FILE_NAME && name.eq_ignore_ascii_case(FILE_NAME)
+}
+
+/// Where the disk ignores case, only the folder's listing shows how the file is really named.
+fn file_name_case(subject: &Subject) -> Option<Diagnostic> {
+    let folder = subject.found.folder();
+    if !subject.found.path.ends_with(FILE_NAME) || !folder.join(FILE_NAME.to_lowercase()).exists() {
+        return None;
+    }
+    let names: Vec<_> = folder.read_dir().ok()?.flatten().map(|it| it.file_name()).collect();
+    let is_right = names.iter().any(|name| name == FILE_NAME);
+    let name = names.iter().find(|name| is_miscased(name)).filter(|_| !is_right)?.display();
+    let message = format!("its file is named {name}, so it loads only on a disk that ignores case");
+    let remedy = format!("rename it to {FILE_NAME}; in a repository, with `git mv`");
+    Some(subject.whole(&FILE_NAME_CASE, message, remedy))
 }
 
 fn moved(subject: &Subject, obstacle: &Obstacle) -> Option<Fix> {
@@ -169,6 +201,13 @@ pub(super) fn check_notices(library: &Library) -> Vec<Diagnostic> {
             || (notice.kind != NoticeKind::Settings
                 && (!source.with_installed || source.paths.iter().any(is_given)))
     };
+    // The skills that a broken plugin takes with it may carry a more exact remedy.
+    let remedies: FxHashMap<_, _> = (library.entries.iter())
+        .filter_map(|entry| match &entry.obstacle {
+            Some(Obstacle::PluginBroken(reason)) => Some((&*reason.cause, &*reason.remedy)),
+            _ => None,
+        })
+        .collect();
     let found = library
         .scan
         .notices
@@ -185,6 +224,7 @@ pub(super) fn check_notices(library: &Library) -> Vec<Diagnostic> {
                     (&BROKEN_PLUGIN, "fix the file, or install the plugin again")
                 }
             };
+            let remedy = remedies.get(&*notice.message).copied().unwrap_or(remedy);
             let (line, column) = json_position(&notice.message).unwrap_or((1, 1));
             Diagnostic {
                 line,

@@ -1,14 +1,21 @@
 //! Finds what is wrong with skills, and fixes what it can. `docs/lint.md` has the rules.
 
 mod audience;
+mod backslashes;
+mod blocked;
 mod body;
 mod bundle;
+mod calls;
 mod catalog;
 mod diagnostic;
+mod examples;
 mod fences;
 mod fields;
 mod fix;
+mod greed;
 mod head;
+mod ineffective;
+mod installed_paths;
 mod invisible;
 mod isolated;
 mod links;
@@ -16,7 +23,9 @@ mod lists;
 mod loading;
 mod markdown;
 mod mcp;
+mod mentions;
 mod options;
+mod placeholders;
 mod plan;
 mod portable;
 mod portable_fixes;
@@ -25,17 +34,17 @@ mod references;
 mod repair;
 mod rivals;
 mod rule;
+mod shared;
 mod spec;
 mod subject;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod trust;
+mod twins;
 mod values;
 mod wording;
 mod workflow;
-
-use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
@@ -44,7 +53,6 @@ pub use fences::lost_frontmatter;
 pub use fix::{Action, Fix, Patch, Safety};
 pub use options::{Choices, Options};
 pub use plan::plan;
-pub use rivals::DROPPED_FOR_BUDGET;
 pub use rule::{Rule, Severity};
 pub use spec::Target;
 pub use trust::{Capability, capabilities};
@@ -54,6 +62,7 @@ use crate::analysis::tester::Tester;
 use crate::library::{Library, SkillId};
 use crate::skill::Content;
 use bundle::Bundle;
+use shared::Shared;
 use subject::Subject;
 
 /// Every finding in the skills that the user asked about. It reads their files.
@@ -61,54 +70,60 @@ use subject::Subject;
 /// Faults in settings and manifests come first. Then come the entries in order, each with its
 /// worst findings first.
 pub fn check(tester: &Tester, options: &Options) -> Vec<Diagnostic> {
-    check_keeping(tester, options, |found| found)
+    let mut found = check_keeping(tester, options, |found| found);
+    rivals::fold_dropped(&tester.library, &mut found);
+    found
 }
 
-/// [`check`], with each finding passed through `keep` at once.
+/// [`check`], with each finding passed through `keep` at once, and each dropped skill its own.
 pub fn check_keeping<T: Send>(
     tester: &Tester,
     options: &Options,
     keep: impl Fn(Diagnostic) -> T + Sync,
 ) -> Vec<T> {
     let library = &*tester.library;
-    let servers = OnceLock::new();
+    let shared = Shared::default();
     let entries: Vec<_> = checked_entries(library).collect();
     let is_wanted = !options.is_off_everywhere(&rivals::STRONG_OVERLAP_RULE);
     let rivalries = if is_wanted { rivals::rivalries(tester) } else { Vec::new() };
     let check_entry = |&entry: &SkillId| {
         let own = &rivalries[rivalries.partition_point(|it| it.entry < entry)..];
         let own = &own[..own.partition_point(|it| it.entry == entry)];
-        check_among(library, entry, own, &servers, options).into_iter().map(&keep)
+        check_among(library, entry, own, &shared, options).into_iter().map(&keep)
     };
-    let shared = [
+    let general = [
         loading::check_notices(library),
+        calls::check_preloads(library, &shared),
+        ineffective::check_overrides(library),
         options.faults.clone(),
         portable::check_unseen(library, options),
     ]
     .concat()
     .into_iter();
-    let mut all: Vec<_> = shared.filter(|it| options.is_on(it.rule, &it.path)).map(&keep).collect();
+    let mut all: Vec<_> =
+        general.filter(|it| options.is_on(it.rule, &it.path)).map(&keep).collect();
     all.par_extend(entries.par_iter().flat_map_iter(check_entry));
     all
 }
 
 /// The findings in one entry and its files, but for overlap.
 pub fn check_one(library: &Library, entry: SkillId, options: &Options) -> Vec<Diagnostic> {
-    check_among(library, entry, &[], &OnceLock::new(), options)
+    check_among(library, entry, &[], &Shared::default(), options)
 }
 
 fn check_among(
     library: &Library,
     entry: SkillId,
     rivalries: &[rivals::Rivalry],
-    servers: &OnceLock<mcp::Servers>,
+    shared: &Shared,
     options: &Options,
 ) -> Vec<Diagnostic> {
     let subject = Subject::new(library, &library.entries[entry]);
-    let mut found = check_skill(&subject, &Bundle::of(&subject), servers, options);
+    let mut found = check_skill(&subject, &Bundle::of(&subject), shared, options);
     found.extend(loading::check(&subject, entry));
     portable::tell_once(&subject, &mut found);
-    found.extend(rivals::check(&subject, entry));
+    found.extend(rivals::check(&subject, entry, shared));
+    found.extend(blocked::check_installed(&subject, entry));
     found.extend(rivalries.iter().map(|rivalry| rivalry.diagnostic(library, &subject)));
     finished(&subject, entry, found, options)
 }
@@ -119,7 +134,7 @@ pub fn check_draft(library: &Library, entry: SkillId, options: &Options) -> Vec<
     let subject = Subject::new(library, &library.entries[entry]);
     let mut found = check_frontmatter(&subject, options);
     portable::check_draft(&subject, options, &mut found);
-    found.extend(rivals::check(&subject, entry));
+    found.extend(rivals::check(&subject, entry, &Shared::default()));
     finished(&subject, entry, found, options)
 }
 
@@ -145,7 +160,7 @@ fn finished(
 fn check_skill(
     subject: &Subject,
     bundle: &Bundle,
-    servers: &OnceLock<mcp::Servers>,
+    shared: &Shared,
     options: &Options,
 ) -> Vec<Diagnostic> {
     if matches!(subject.found.obstacle, Some(Obstacle::Elsewhere(_))) {
@@ -153,15 +168,22 @@ fn check_skill(
         portable::check(subject, options, &mut found);
         return found;
     }
+    if let Some(link) = blocked::check_text_link(subject) {
+        return vec![link];
+    }
     let mut found = check_frontmatter(subject, options);
     portable::check(subject, options, &mut found);
     if has_text(subject) {
         found.extend(body::check(subject));
-        found.extend(trust::check(subject, bundle, servers));
+        found.extend(placeholders::check(subject));
+        found.extend(installed_paths::check(subject));
+        found.extend(calls::check(subject, shared));
+        found.extend(trust::check(subject, bundle, shared));
+        found.extend(blocked::check_commands(subject));
     }
     if has_text(subject) && bundle::is_bundling(subject) {
         found.extend(bundle.check_gaps(subject));
-        let finder = links::Finder::new(subject, bundle);
+        let finder = links::Finder::new(subject, bundle, shared);
         found.extend(finder.check_body());
         found.extend(workflow::check(subject, bundle));
         found.extend(references::check(subject, bundle, &finder));
@@ -197,9 +219,15 @@ fn check_frontmatter(subject: &Subject, options: &Options) -> Vec<Diagnostic> {
         }
     }
     let is_garbled = subject.found.skill().content == Content::NotUtf8;
-    if losses.is_empty() && !is_garbled && subject.is_skill() {
-        found.extend(spec::check(subject, options.target(&subject.found.path)));
-        found.extend(wording::check(subject));
+    if losses.is_empty() && !is_garbled {
+        if subject.is_skill() {
+            found.extend(spec::check(subject, options.target(&subject.found.path)));
+            found.extend(wording::check(subject));
+        } else {
+            found.extend(spec::check_command(subject));
+        }
+        found.extend(ineffective::check(subject));
+        found.extend(greed::check(subject));
     }
     found.extend(losses);
     found

@@ -1,10 +1,9 @@
 //! Works out every fix for a library in memory, so that showing them and saving them agree.
 
-use std::sync::OnceLock;
-
 use rayon::prelude::*;
 
 use super::bundle::Bundle;
+use super::shared::Shared;
 use super::subject::Subject;
 use super::{Action, Diagnostic, Fix, Options, Patch, Safety, loading};
 use crate::library::{Library, SkillId};
@@ -16,7 +15,7 @@ const MOST_ROUNDS: usize = 50;
 /// Saved in this order, they leave nothing more to fix. `ops` decides which may be made.
 pub fn plan(library: &Library, options: &Options, most: Safety) -> Vec<(SkillId, Fix)> {
     let entries: Vec<_> = super::checked_entries(library).collect();
-    let servers = OnceLock::new();
+    let shared = Shared::default();
     let first_fix = |subject: &Subject, mut found: Vec<Diagnostic>| {
         options.sift(subject, &mut found);
         let fixes = found.into_iter().filter_map(|found| Some((found.severity(), found.fix?)));
@@ -29,7 +28,7 @@ pub fn plan(library: &Library, options: &Options, most: Safety) -> Vec<(SkillId,
         let (mut draft, mut titles, mut safety) = (None, Vec::new(), Safety::Safe);
         for _ in 0..MOST_ROUNDS {
             let subject = Subject::new(library, draft.as_ref().unwrap_or(on_disk.found));
-            let found = super::check_skill(&subject, &bundle, &servers, options);
+            let found = super::check_skill(&subject, &bundle, &shared, options);
             let Some(fix) = first_fix(&subject, found) else { break };
             let Action::Edit(patch) = &fix.action else { break };
             draft = Some(library.draft_of(on_disk.found, patch.applied()));

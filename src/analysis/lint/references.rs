@@ -25,7 +25,7 @@ rules! {
     LARGE_REFERENCE: Warning "large-reference",
     "A reference is too large for one Read",
     "One Read returns at most 25,000 tokens or 2,000 lines. Claude gets only the start, or an \
-     error, and has to page through the rest.";
+     error, and has to page through the rest. Up to a tenth over is a hint.";
 
     UNLINKED_REFERENCE: Hint "unlinked-reference",
     "Nothing leads to a reference",
@@ -66,10 +66,15 @@ pub(super) fn check(subject: &Subject, bundle: &Bundle, finder: &Finder) -> Vec<
     for (document, reach) in documents.iter().zip(reach) {
         let is_reference = is_reference(document);
         match reach {
-            Reach::Never if is_reference && !is_paper(document) && unlinked < MOST_PER_FILE => {
+            Reach::Never
+                if is_reference
+                    && !is_paper(document)
+                    && unlinked < MOST_PER_FILE
+                    && !finder.has_found_miscased(&document.file.relative) =>
+            {
                 unlinked += 1;
                 let (message, remedy) =
-                    ("nothing leads to this file", "say in SKILL.md when to read it, or remove it");
+                    ("nothing leads to this file", "say in SKILL.md when to read it");
                 found.push(Diagnostic::new(
                     &UNLINKED_REFERENCE,
                     &document.file.path,
@@ -136,9 +141,13 @@ fn size(subject: &Subject, document: &Bundled, is_reference: bool) -> Option<Dia
         (if text.len() > READ_TOKENS { count() } else { 0 }, READ_TOKENS, "tokens")
     };
     if size > limit {
+        let is_slight = size <= limit + limit / 10;
         let (size, limit) = (thousands(size), thousands(limit));
         let message = format!("the file has {size} {unit}, and one Read takes {limit}");
-        return Some(Diagnostic::new(&LARGE_REFERENCE, path, message, "split it by topic"));
+        return Some(
+            Diagnostic::new(&LARGE_REFERENCE, path, message, "split it by topic")
+                .softened(is_slight),
+        );
     }
     (is_reference && lines > LONG_LINES && !has_contents(text)).then(|| {
         let message = format!("the file has {} lines and no table of contents", thousands(lines));

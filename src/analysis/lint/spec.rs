@@ -24,7 +24,8 @@ rules! {
     MISSING_DESCRIPTION: Warning "missing-description",
     "The skill has no description",
     "Claude picks a skill by its description. Without one it sees the body's first line, a \
-     plugin's skill is not listed at all, and other clients refuse the skill.";
+     plugin's skill is not listed at all, and other clients refuse the skill. A plugin's command is \
+     not listed either, which gets a hint.";
 
     MISSING_NAME: Warning "missing-name",
     "The skill has no `name`",
@@ -35,7 +36,7 @@ rules! {
     "`name` breaks the specification",
     "A name has at most 64 lower-case letters, digits and single hyphens, and neither \"claude\" \
      nor \"anthropic\". Claude Code loads others, Chinese ones too, but an upload to claude.ai \
-     fails.";
+     fails. A plugin's prefix, as in `kit:notes`, gets only a hint, but under `--target spec`.";
 
     NAME_MISMATCH: Warning "name-mismatch",
     "`name` differs from the folder's name",
@@ -49,7 +50,13 @@ rules! {
     XML_IN_DESCRIPTION: Warning "xml-in-description",
     "The description holds an XML tag",
     "An upload to claude.ai refuses it, and Claude Code lists `<file>` as `&lt;file&gt;`. \
-     Comparisons and arrows, as in `a < b` and `a -> b`, are left alone.";
+     A placeholder without a closing tag gets a hint, and `a < b` and `a -> b` are left alone. \
+     Under `--target spec` any angle bracket is a warning, as Anthropic's validator rejects it.";
+
+    BYTE_ORDER_MARK: Warning "byte-order-mark",
+    "The file starts with a byte order mark",
+    "Claude Code reads past it, but Codex and other clients then find no frontmatter, and drop the \
+     skill. Checked only under `--target spec`.";
 
     KEY_NOT_IN_SPEC: Warning "key-not-in-spec",
     "An upload to claude.ai rejects this key",
@@ -60,11 +67,12 @@ rules! {
 pub(super) fn check(subject: &Subject, target: Target) -> Vec<Diagnostic> {
     let mut found = Vec::from_iter(missing_description(subject));
     if subject.is_read() {
-        found.extend(name(subject));
+        found.extend(name(subject, target));
         found.extend(LONGEST.iter().filter_map(|&(key, limit)| too_long(subject, key, limit)));
-        found.extend(xml_tag(subject));
+        found.extend(xml_tag(subject, target));
     }
     if let (Target::Spec, Some(written)) = (target, &subject.written) {
+        found.extend(byte_order_mark(subject));
         let keys = subject.read.fields.members().iter().map(|(key, _)| key);
         let foreign = keys.filter(|key| keys::known(key).is_none_or(|key| !key.in_spec));
         found.extend(foreign.take(MOST_PER_FILE).map(|key| {
@@ -74,6 +82,25 @@ pub(super) fn check(subject: &Subject, target: Target) -> Vec<Diagnostic> {
         }));
     }
     found
+}
+
+fn byte_order_mark(subject: &Subject) -> Option<Diagnostic> {
+    let after = subject.text.strip_prefix('\u{feff}')?;
+    let message = "the file starts with a byte order mark (BOM), so Codex drops the skill";
+    let fix = subject.rewrite("remove the byte order mark", Safety::Safe, after.into());
+    Some(subject.whole(&BYTE_ORDER_MARK, message, "save it as UTF-8 without BOM").fixed_by(fix))
+}
+
+/// A command needs no description, but without one a plugin's is not listed.
+pub(super) fn check_command(subject: &Subject) -> Option<Diagnostic> {
+    let is_lost = subject.found.plugin().is_some()
+        && !subject.found.reading.is_described
+        && !subject.read.is_hidden_from_model();
+    is_lost.then(|| {
+        let message = "the command has no description, so Claude never sees it";
+        let remedy = "add one, or `disable-model-invocation: true` if only the user is to call it";
+        subject.whole(&MISSING_DESCRIPTION, message, remedy).softened(true)
+    })
 }
 
 fn missing_description(subject: &Subject) -> Option<Diagnostic> {
@@ -88,7 +115,7 @@ fn missing_description(subject: &Subject) -> Option<Diagnostic> {
     })
 }
 
-fn name(subject: &Subject) -> Option<Diagnostic> {
+fn name(subject: &Subject, target: Target) -> Option<Diagnostic> {
     let found = subject.found;
     let (path, is_loose) = (&found.path, found.obstacle == Some(Obstacle::LooseFile));
     // A plugin's own folder is named by its installer, and a loose file's will be named after it.
@@ -114,7 +141,9 @@ fn name(subject: &Subject) -> Option<Diagnostic> {
             true => format!("name it `{folder}`, like its folder"),
             false => "rename the skill and its folder, if other clients are to load it".into(),
         };
-        return Some(subject.at_field(&INVALID_NAME, "name", message, remedy).fixed_by(fix()));
+        let is_prefixed = name.split_once(':').is_some_and(|(_, own)| name_fault(own).is_none());
+        let found = subject.at_field(&INVALID_NAME, "name", message, remedy).fixed_by(fix());
+        return Some(found.softened(is_prefixed && target != Target::Spec));
     }
     let is_linked = || found.real_path.parent().is_some_and(|real| real.ends_with(&name));
     (is_named_by_folder && name != folder && !is_linked()).then(|| {
@@ -150,7 +179,7 @@ fn too_long(subject: &Subject, key: &str, limit: usize) -> Option<Diagnostic> {
     })
 }
 
-fn xml_tag(subject: &Subject) -> Option<Diagnostic> {
+fn xml_tag(subject: &Subject, target: Target) -> Option<Diagnostic> {
     let description = subject.read.description()?;
     let tag = description.split('<').skip(1).find_map(|rest| {
         let inside = rest.split_once('>')?.0;
@@ -159,9 +188,14 @@ fn xml_tag(subject: &Subject) -> Option<Diagnostic> {
             && name.chars().all(|c| c.is_alphanumeric() || "-_:.".contains(c));
         let is_comparison = inside.ends_with([' ', '-', '=']) || inside.contains(", ");
         (is_name && !is_comparison).then(|| format!("<{inside}>"))
-    })?;
-    let message =
-        format!("the description holds the tag {}, which claude.ai refuses", clipped(&tag));
+    });
+    let (part, what) = match &tag {
+        Some(tag) => (&**tag, format!("the tag {}", clipped(tag))),
+        None if target != Target::Spec => return None,
+        None => (description.matches(['<', '>']).next()?, "an angle bracket".into()),
+    };
+    let message = format!("the description holds {what}, which claude.ai refuses");
     let remedy = "write it without angle brackets";
-    Some(subject.at_part(&XML_IN_DESCRIPTION, ("description", &tag), message, remedy))
+    let found = subject.at_part(&XML_IN_DESCRIPTION, ("description", part), message, remedy);
+    Some(found.softened(target != Target::Spec && !description.contains("</")))
 }

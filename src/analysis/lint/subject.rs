@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::diagnostic::clipped;
+use super::markdown::Markdown;
 use super::{Action, Diagnostic, Fix, Patch, Rule, Safety};
 use crate::agent::claude::{ClaudeCode, Frontmatter, Syntax};
 use crate::agent::edit;
 use crate::agent::{Agent, Found, Kind, Reading};
+use crate::base::text::spliced_all;
 use crate::library::Library;
 use crate::skill::written::{Typed, Written};
 
@@ -22,6 +24,7 @@ pub(super) struct Subject<'a> {
     pub claude: Reading,
     /// The author's.
     pub written: Option<Written>,
+    pub markdown: Markdown<'a>,
 }
 
 impl<'a> Subject<'a> {
@@ -32,11 +35,18 @@ impl<'a> Subject<'a> {
             true => found.reading.clone(),
             false => ClaudeCode.read(skill.text.as_bytes(), &found.folder_name()),
         };
-        Self { library, found, text, written: super::head::written(text, &read), read, claude }
+        let (written, markdown) =
+            (super::head::written(text, &read), Markdown::new(text, read.body_start));
+        Self { library, found, text, read, claude, written, markdown }
     }
 
     pub fn body(&self) -> &'a str {
         self.read.body(self.text)
+    }
+
+    /// A range of the body, as one of the file.
+    pub fn in_file(&self, range: Range<usize>) -> Range<usize> {
+        self.read.body_start + range.start..self.read.body_start + range.end
     }
 
     /// Whether the open specification speaks of it. A command is Claude Code's own.
@@ -131,6 +141,12 @@ impl<'a> Subject<'a> {
         let patch =
             Some(Patch::to(self.found.skill(), &after)).filter(|it| it.keeps_words(replaced))?;
         Some(Fix { title: title.into(), safety, action: Action::Edit(patch) })
+    }
+
+    /// The fix that puts a backslash at each of `places`.
+    pub fn escape(&self, title: &str, places: impl Iterator<Item = usize>) -> Option<Fix> {
+        let after = spliced_all(self.text, places.map(|at| (at..at, "\\")));
+        self.rewrite(title, Safety::Unsafe, after)
     }
 
     /// The fix that sets one field, unless that would replace more than its one line.

@@ -1,15 +1,15 @@
 //! What a skill can do and what it needs: what a user should know before trusting it.
 
 use std::path::Path;
-use std::sync::OnceLock;
 
 use super::bundle::Bundle;
 use super::diagnostic::{MOST_PER_FILE, and_more, clipped};
-use super::markdown::Markdown;
-use super::mcp::{self, Servers};
+use super::mcp;
 use super::rule::rules;
+use super::shared::Shared;
 use super::subject::Subject;
 use super::{Diagnostic, body, fences, invisible};
+use crate::agent::claude::PermissionRule;
 use crate::agent::claude::expand::inline_commands;
 use crate::base::secrets::{self, Evidence, Secret};
 use crate::base::text::counted;
@@ -44,7 +44,8 @@ rules! {
     "The skill calls an MCP server that is not configured",
     "It names an `mcp__server__tool`, but that server is not in `.claude.json`, a `.mcp.json`, the \
      managed servers or the skill's plugin. Servers that come with a claude.ai account, an editor \
-     or another plugin can't be seen from here, and are left alone.";
+     or another plugin can't be seen from here, and are left alone. It is a hint for a PATH, and \
+     for a server that only `allowed-tools` names.";
 }
 
 /// One line of "what this skill can do and needs".
@@ -59,7 +60,7 @@ pub struct Capability {
 /// What the skill can do and needs, warnings first. It reads the skill's files.
 pub fn capabilities(library: &Library, entry: SkillId) -> Vec<Capability> {
     let subject = Subject::new(library, &library.entries[entry]);
-    let (bundle, servers) = (Bundle::of(&subject), OnceLock::new());
+    let (bundle, shared) = (Bundle::of(&subject), Shared::default());
     let warning = |text| Capability { text, is_warning: true };
     let commands = inline_commands(subject.body());
     let mut all: Vec<_> = (commands.into_iter().take(MOST_PER_FILE))
@@ -69,7 +70,7 @@ pub fn capabilities(library: &Library, entry: SkillId) -> Vec<Capability> {
     let mut unchecked = bundle.check_gaps(&subject);
     unchecked.extend(fences::check(&subject).filter(|found| *found.rule == fences::TOO_LARGE));
     for found in
-        [check_frontmatter(&subject), check(&subject, &bundle, &servers), unchecked].concat()
+        [check_frontmatter(&subject), check(&subject, &bundle, &shared), unchecked].concat()
     {
         let file = found.path.strip_prefix(subject.found.folder()).unwrap_or(&found.path);
         match found.message.strip_prefix("the skill ") {
@@ -80,7 +81,7 @@ pub fn capabilities(library: &Library, entry: SkillId) -> Vec<Capability> {
     }
 
     let mut notes = Vec::new();
-    let granted = grants(subject.read.get("allowed-tools"));
+    let granted = PermissionRule::granted_by(&subject.read);
     let granted: Vec<_> = granted.into_iter().filter(|grant| !is_any_command(grant)).collect();
     if !granted.is_empty() {
         let shown: Vec<_> = granted.iter().take(MOST_PER_FILE).map(|tool| clipped(tool)).collect();
@@ -93,7 +94,7 @@ pub fn capabilities(library: &Library, entry: SkillId) -> Vec<Capability> {
     let field = |key| subject.read.text(key).map(|text| clipped(&text));
     notes.extend(field("model").map(|model| format!("runs on the model {model}")));
     let present = mcp::calls(subject.text).take(MOST_PER_FILE);
-    let present = present.filter(|(_, server)| is_configured(&subject, &servers, server));
+    let present = present.filter(|(_, server)| is_configured(&subject, &shared, server));
     notes.extend(present.map(|(_, server)| format!("calls the MCP server `{server}`")));
     notes.extend(field("compatibility").map(|needs| format!("needs: {needs}")));
     all.extend(notes.into_iter().map(|text| Capability { text, is_warning: false }));
@@ -104,27 +105,13 @@ fn command_of(source: &str) -> String {
     clipped(source.trim_matches(['`', '!']))
 }
 
-fn is_configured(subject: &Subject, servers: &OnceLock<Servers>, server: &str) -> bool {
-    let servers = servers.get_or_init(|| Servers::load(&subject.library.scan.environment));
-    servers.has(server, subject.found.plugin())
-}
-
-/// Each tool of a list, or of a text in which commas and spaces outside brackets part them.
-fn grants(tools: Option<&Value>) -> Vec<&str> {
-    let texts = tools.map(Value::texts).unwrap_or_default().into_iter();
-    let parts = texts.flat_map(|text| {
-        let mut depth = 0_i32;
-        text.split(move |c: char| {
-            depth += i32::from(c == '(') - i32::from(c == ')');
-            depth <= 0 && (c == ',' || c.is_whitespace())
-        })
-    });
-    parts.filter(|part| !part.is_empty()).collect()
+fn is_configured(subject: &Subject, shared: &Shared, server: &str) -> bool {
+    shared.servers(subject.library).has(server, subject.found.plugin())
 }
 
 fn is_any_command(grant: &str) -> bool {
     let Some(rest) = grant.strip_prefix("Bash").or(grant.strip_prefix("PowerShell")) else {
-        return grant == "*";
+        return false;
     };
     let pattern = rest.strip_prefix('(').and_then(|rest| rest.strip_suffix("*)"));
     let program = pattern.map(|pattern| pattern.trim_end_matches([':', ' ', '*']));
@@ -132,7 +119,7 @@ fn is_any_command(grant: &str) -> bool {
 }
 
 pub(super) fn check_frontmatter(subject: &Subject) -> Vec<Diagnostic> {
-    let grants = grants(subject.read.get("allowed-tools"));
+    let grants = PermissionRule::granted_by(&subject.read);
     let bash = grants.iter().find(|grant| is_any_command(grant)).map(|grant| {
         let message = format!("the skill may run any command without asking, by `{grant}`");
         let remedy = "grant only the commands that it needs, such as Bash(git status:*)";
@@ -159,27 +146,26 @@ fn hook_commands(hooks: &Value) -> Vec<String> {
 }
 
 /// The rules that read the body and the other files.
-pub(super) fn check(
-    subject: &Subject,
-    bundle: &Bundle,
-    servers: &OnceLock<Servers>,
-) -> Vec<Diagnostic> {
+pub(super) fn check(subject: &Subject, bundle: &Bundle, shared: &Shared) -> Vec<Diagnostic> {
     let (text, start) = (subject.text, subject.read.body_start);
-    let markdown = Markdown::new(text);
     let commands = inline_commands(&text[start..]).into_iter();
     let commands = commands.map(|range| start + range.start..start + range.end);
-    let meant: Vec<_> = commands.filter(|range| !body::is_accident(&markdown, range)).collect();
+    let meant: Vec<_> =
+        commands.filter(|range| !body::is_accident(&subject.markdown, range)).collect();
     let mut found = Vec::from_iter(meant.first().map(|first| {
         let (command, more) = (command_of(&text[first.clone()]), and_more(meant.len()));
         let message = format!("the skill runs `{command}`{more} when it loads");
         subject.at(&RUNS_ON_LOAD, first.clone(), message, "read it before you trust the skill")
     }));
     let calls = mcp::calls(text).take(MOST_PER_FILE);
-    let calls = calls.filter(|(_, server)| !is_configured(subject, servers, server));
+    let calls = calls.filter(|(_, server)| !is_configured(subject, shared, server));
     found.extend(calls.map(|(range, server)| {
         let message = format!("the skill calls the MCP server `{server}`, which is not configured");
         let remedy = "add it with `claude mcp add`, or correct the tool's name";
-        subject.at(&MISSING_MCP_SERVER, range, message, remedy)
+        let is_used = subject.body().contains(&format!("mcp__{server}__"));
+        // An author's machine need not have what the users of a PATH are told to set up.
+        let is_sure = is_used && subject.library.scan.source.includes_installed();
+        subject.at(&MISSING_MCP_SERVER, range, message, remedy).softened(!is_sure)
     }));
     found.extend(invisible::check(subject));
     found.extend(written_secret(&subject.found.path, text));

@@ -61,7 +61,7 @@ pub fn github(library: &Library, all: &[Diagnostic], out: &mut Output) -> Result
     all.iter().try_for_each(|found| {
         let Diagnostic { rule, line, column, .. } = found;
         let command =
-            if rule.severity == Severity::Hint { "notice" } else { rule.severity.label() };
+            if found.severity() == Severity::Hint { "notice" } else { found.severity().label() };
         let file = data(&slashed(in_repository(library, &found.path)));
         let (file, message) =
             (file.replace(':', "%3A").replace(',', "%2C"), data(&sentence(found)));
@@ -84,13 +84,13 @@ fn uri(path: &Path) -> String {
 
 pub fn sarif(library: &Library, all: &[Diagnostic]) -> Value {
     let level =
-        |rule: &Rule| if rule.severity == Severity::Hint { "note" } else { rule.severity.label() };
+        |severity: Severity| if severity == Severity::Hint { "note" } else { severity.label() };
     let rules = Rule::all().into_iter().map(|rule| {
         json!({
             "id": rule.name,
             "shortDescription": {"text": rule.summary},
             "fullDescription": {"text": rule.explanation},
-            "defaultConfiguration": {"level": level(rule)},
+            "defaultConfiguration": {"level": level(rule.severity)},
         })
     });
     let results = all.iter().map(|found| {
@@ -101,7 +101,7 @@ pub fn sarif(library: &Library, all: &[Diagnostic]) -> Value {
             .replace(']', "\\]");
         json!({
             "ruleId": found.rule.name,
-            "level": level(found.rule),
+            "level": level(found.severity()),
             "message": {"text": text.replace('{', "{{").replace('}', "}}")},
             "locations": [{"physicalLocation": {
                 "artifactLocation": {"uri": uri(in_repository(library, &found.path))},

@@ -1,5 +1,6 @@
 //! Findings for a person: where, what, the line itself, and the fix.
 
+use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write};
 
 use anyhow::Result;
@@ -11,51 +12,66 @@ use crate::base::text::{counted, one_line, thousands};
 use crate::cli::output::Output;
 use crate::library::Library;
 
-/// A large library loses hundreds of descriptions for one cause, which this many show well enough.
-const MOST_DROPPED: usize = 5;
+/// So that hints don't bury the rest, this many of each rule are shown unless all are asked for.
+const MOST_HINTS: usize = 3;
 
+/// The worst findings come first.
 pub fn report(
     library: &Library,
     all: &[Diagnostic],
-    level: Severity,
+    level: Option<Severity>,
     out: &mut Output,
 ) -> Result<()> {
     let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
         || !std::io::stdout().is_terminal();
-    let painted = |severity, text: &str| match severity {
-        _ if is_plain => text.to_owned(),
-        Severity::Error => text.red().bold().to_string(),
-        Severity::Warning => text.yellow().bold().to_string(),
-        Severity::Hint => text.cyan().to_string(),
-    };
     let fixes: Vec<_> = all.iter().map(|found| fix_of(library, found)).collect();
-    let mut dropped = 0;
-    for (found, fix) in all.iter().zip(&fixes) {
-        let Diagnostic { rule, line, column, .. } = found;
-        let is_dropped = **rule == lint::DROPPED_FOR_BUDGET;
-        dropped += usize::from(is_dropped);
-        if is_dropped && dropped > MOST_DROPPED {
-            continue;
+    let mut ordered: Vec<_> = all.iter().zip(&fixes).collect();
+    ordered.sort_by_key(|(found, _)| found.severity());
+    let mut hints = BTreeMap::<_, usize>::new();
+    for (found, fix) in ordered {
+        if found.severity() == Severity::Hint && level.is_none() {
+            let count = hints.entry(found.rule.name).or_default();
+            *count += 1;
+            if *count > MOST_HINTS {
+                continue;
+            }
         }
-        let path = one_line(&library.shorten(&found.path));
-        let label = painted(rule.severity, &format!("{}[{rule}]", rule.severity.label()));
-        writeln!(out, "{path}:{line}:{column}: {label} {}", one_line(&found.message))?;
-        if let Some(excerpt) = found.excerpt.as_ref().filter(|excerpt| !excerpt.text.is_empty()) {
-            let indent = " ".repeat(excerpt.text[..excerpt.marked.start].width());
-            let marks = "^".repeat(excerpt.text[excerpt.marked.clone()].width().max(1));
-            let (text, marks) = (one_line(&excerpt.text), painted(rule.severity, &marks));
-            writeln!(out, "{line:>6} | {text}\n       | {indent}{marks}")?;
-        }
-        let flag = fix.map_or(String::new(), |safety| format!(" [{}]", flag(safety)));
-        writeln!(out, "  fix: {}{flag}\n", one_line(&found.remedy))?;
+        finding(library, found, *fix, is_plain, out)?;
     }
-    if dropped > MOST_DROPPED {
-        let more = thousands(dropped - MOST_DROPPED);
-        out.line(format_args!(
-            "{more} more are dropped for budget; `skilltui budget` lists them\n"
-        ))?;
+    let more = hints.iter().filter(|(_, count)| **count > MOST_HINTS);
+    let more: Vec<_> =
+        more.map(|(rule, count)| format!("{} {rule}", thousands(count - MOST_HINTS))).collect();
+    if !more.is_empty() {
+        out.line(format_args!("more hints, shown by --level hint: {}\n", more.join(", ")))?;
     }
-    out.line(summary(library, all, level) + &offers(&fixes))
+    out.line(summary(library, all, level.unwrap_or(Severity::Hint)) + &offers(&fixes))
+}
+
+fn finding(
+    library: &Library,
+    found: &Diagnostic,
+    fix: Option<Safety>,
+    is_plain: bool,
+    out: &mut Output,
+) -> Result<()> {
+    let Diagnostic { rule, line, column, .. } = found;
+    let label = format!("{}[{rule}]", found.severity().label());
+    let painted = match found.severity() {
+        Severity::Error => label.as_str().red().bold(),
+        Severity::Warning => label.as_str().yellow().bold(),
+        Severity::Hint => label.as_str().cyan(),
+    };
+    let label = if is_plain { label.clone() } else { painted.to_string() };
+    let path = one_line(&library.shorten(&found.path));
+    writeln!(out, "{path}:{line}:{column}: {label} {}", one_line(&found.message))?;
+    if let Some(excerpt) = found.excerpt.as_ref().filter(|excerpt| !excerpt.text.is_empty()) {
+        let indent = " ".repeat(excerpt.text[..excerpt.marked.start].width());
+        let marks = "^".repeat(excerpt.text[excerpt.marked.clone()].width().max(1));
+        let gutter = " ".repeat(line.to_string().len());
+        writeln!(out, "{gutter} |\n{line} | {}\n{gutter} | {indent}{marks}", excerpt.text)?;
+    }
+    let flag = fix.map_or(String::new(), |safety| format!(" [{}]", flag(safety)));
+    Ok(writeln!(out, "  fix: {}{flag}\n", one_line(&found.remedy))?)
 }
 
 fn fix_of(library: &Library, found: &Diagnostic) -> Option<Safety> {

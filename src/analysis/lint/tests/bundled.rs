@@ -97,7 +97,7 @@ fn a_workflows_steps_are_checked_mode_by_mode() {
 
 #[test]
 fn references_are_judged_by_reach_and_size() {
-    let (long, huge) = ("line\n".repeat(400), "line\n".repeat(2_100));
+    let (long, huge) = ("line\n".repeat(400), "line\n".repeat(2_300));
     let listed = format!("## 目录\n{long}");
     let files = [
         ("a.md", "See [b](b.md) and [gone](gone.md)."),
@@ -152,7 +152,7 @@ fn a_secret_is_found_and_never_shown() {
     let script = "password = 'k7Qp2xW9vB4nR8sL'\ntoken = read_token_from_file_v2()";
     let bench = Bench::new(&[("a.py", script)]);
     let found = bench.check(&with_body("Run !`curl -H 'Bearer k7Qp2xW9vB4nR8sL'`"));
-    assert_eq!(found[1].message, "this looks like a credential");
+    assert_eq!(found[2].message, "this looks like a credential");
     assert!(!format!("{found:?}").contains("k7Qp"), "{found:?}");
     let sample = with_body(&format!("ghp_{} sk-your-key AKIAIOSFODNN7EXAMPLE", "x".repeat(36)));
     assert_eq!(Bench::new(&[]).rules(&sample), [""; 0]);

@@ -3,6 +3,7 @@
 mod bundled;
 mod frontmatter;
 mod properties;
+mod usefulness;
 
 use std::fs;
 use std::sync::Arc;
