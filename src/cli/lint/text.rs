@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write};
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::Result;
 use crossterm::style::Stylize;
-use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::lint::{self, Diagnostic, Safety, Severity};
 use crate::base::text::{counted, one_line, thousands};
@@ -14,6 +14,8 @@ use crate::library::Library;
 
 /// So that hints don't bury the rest, this many of each rule are shown unless all are asked for.
 const MOST_HINTS: usize = 3;
+/// An excerpt is short already, so the renderer is not to cut it again.
+const WIDTH: usize = 400;
 
 /// The worst findings come first.
 pub fn report(
@@ -56,19 +58,22 @@ fn finding(
 ) -> Result<()> {
     let Diagnostic { rule, line, column, .. } = found;
     let label = format!("{}[{rule}]", found.severity().label());
-    let painted = match found.severity() {
-        Severity::Error => label.as_str().red().bold(),
-        Severity::Warning => label.as_str().yellow().bold(),
-        Severity::Hint => label.as_str().cyan(),
+    let (painted, level) = match found.severity() {
+        Severity::Error => (label.as_str().red().bold(), Level::ERROR),
+        Severity::Warning => (label.as_str().yellow().bold(), Level::WARNING),
+        Severity::Hint => (label.as_str().cyan(), Level::HELP),
     };
-    let label = if is_plain { label.clone() } else { painted.to_string() };
+    let (label, renderer) = match is_plain {
+        true => (label.clone(), Renderer::plain()),
+        false => (painted.to_string(), Renderer::styled()),
+    };
     let path = one_line(&library.shorten(&found.path));
     writeln!(out, "{path}:{line}:{column}: {label} {}", one_line(&found.message))?;
     if let Some(excerpt) = found.excerpt.as_ref().filter(|excerpt| !excerpt.text.is_empty()) {
-        let indent = " ".repeat(excerpt.text[..excerpt.marked.start].width());
-        let marks = "^".repeat(excerpt.text[excerpt.marked.clone()].width().max(1));
-        let gutter = " ".repeat(line.to_string().len());
-        writeln!(out, "{gutter} |\n{line} | {}\n{gutter} | {indent}{marks}", excerpt.text)?;
+        let marked = AnnotationKind::Primary.span(excerpt.marked.clone());
+        let snippet = Snippet::source(&excerpt.text).line_start(*line).annotation(marked);
+        let groups = [Group::with_level(level).element(snippet)];
+        writeln!(out, "{}", renderer.term_width(WIDTH).render(&groups))?;
     }
     let flag = fix.map_or(String::new(), |safety| format!(" [{}]", flag(safety)));
     Ok(writeln!(out, "  fix: {}{flag}\n", one_line(&found.remedy))?)
