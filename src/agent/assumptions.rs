@@ -1,6 +1,6 @@
 //! Departures from what is on disk, for asking "what if".
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,8 @@ pub struct Assumptions {
     pub without_bundled: bool,
     /// In place of the settings for these names. Only Claude Code has more than on and off.
     pub switches: HashMap<String, Switch>,
+    /// The ids of plugins to take as switched off. Only Claude Code follows it.
+    pub without_plugins: HashSet<String>,
 }
 
 /// How the settings offer a skill.

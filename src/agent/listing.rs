@@ -60,8 +60,6 @@ pub struct Claim {
     pub width: usize,
     /// Uses, fading with time, for an agent that grants by them.
     pub usage: f64,
-    /// Whether the settings can switch this skill off by itself.
-    pub is_switchable: bool,
 }
 
 impl Resolution {

@@ -1,6 +1,7 @@
 //! How full the listing's budget is, and what would make more fit.
 
 use crate::agent::{Assumptions, Budget, Status, Switch};
+use crate::analysis::fit::FitReport;
 use crate::base::text::{counted, thousands};
 use crate::library::{Library, SkillId};
 
@@ -18,6 +19,8 @@ pub struct BudgetReport {
     pub fits: bool,
     /// The most effective first.
     pub remedies: Vec<Remedy>,
+    /// Whether `fit` has something to do.
+    pub can_be_fitted: bool,
 }
 
 /// A change that would bring descriptions back.
@@ -26,8 +29,6 @@ pub struct Remedy {
     pub change: String,
     /// How many of the user's skills would still lose something.
     pub still_dropped: usize,
-    /// The skills that the change would switch off.
-    pub switched_off: Vec<SkillId>,
 }
 
 /// How much the listing takes, as a clause.
@@ -55,11 +56,20 @@ fn losses(library: &Library) -> Option<String> {
 }
 
 impl BudgetReport {
+    /// What `fit` does, after the command or the key for it.
+    pub const FIT: &str = "plans the change that loses least, by your real use and tests";
+
     pub fn of(library: &Library) -> Self {
         let (fits, agent) = (library.over_budget() == 0, library.profile().name);
         let Some(budget) = &library.listing.budget else {
             let verdict = format!("{agent} has no budget: it sends every description.");
-            return Self { parts: Vec::new(), verdict, fits, remedies: Vec::new() };
+            return Self {
+                parts: Vec::new(),
+                verdict,
+                fits,
+                remedies: Vec::new(),
+                can_be_fitted: false,
+            };
         };
         let verdict = match losses(library) {
             _ if library.assumptions.ignore_budget => "The budget is being ignored.".into(),
@@ -80,7 +90,8 @@ impl BudgetReport {
             ("left out", budget.needed - budget.used),
         ];
         let remedies = if fits { Vec::new() } else { remedies(library, budget) };
-        Self { parts, verdict, fits, remedies }
+        let can_be_fitted = !fits && library.claude(FitReport::FEATURE).is_ok();
+        Self { parts, verdict, fits, remedies, can_be_fitted }
     }
 }
 
@@ -109,42 +120,19 @@ fn remedies(library: &Library, budget: &Budget) -> Vec<Remedy> {
     let tried = |change: &str, assume: &dyn Fn(&mut Assumptions)| Remedy {
         change: change.to_owned(),
         still_dropped: library.assuming(assume).over_budget(),
-        switched_off: Vec::new(),
     };
     let (raise, raised) = &budget.raise;
-    let spare = fewest_to_switch_off(library, budget);
-    let switch_off =
-        format!("switch off {} (the least used, longest first)", counted(spare.len(), "skill"));
-    let switched = tried(&switch_off, &|assumed| {
-        let names = spare.iter().map(|&id| library.entries[id].name.clone());
-        assumed.switches.extend(names.map(|name| (name, Switch::Off)));
-    });
     let mut remedies = vec![
         tried(raise, &|assumed| assumed.budget = Some(*raised)),
         tried(&budget.without_bundled, &|assumed| assumed.without_bundled = true),
-        Remedy { switched_off: spare, ..switched },
     ];
     remedies.extend(longest_that_fits(budget).map(|width| Remedy {
         change: format!("shorten every description to {} {}", thousands(width), budget.unit),
         still_dropped: 0,
-        switched_off: Vec::new(),
     }));
     remedies.retain(|remedy| remedy.still_dropped < library.over_budget());
     remedies.sort_by_key(|remedy| remedy.still_dropped);
     remedies
-}
-
-fn fewest_to_switch_off(library: &Library, budget: &Budget) -> Vec<SkillId> {
-    let mut claims: Vec<_> = budget.claims.iter().filter(|claim| claim.is_switchable).collect();
-    claims.sort_by(|a, b| a.usage.total_cmp(&b.usage).then(b.width.cmp(&a.width)));
-    let (needed, mut excess) = (library.needed(), budget.needed.saturating_sub(budget.limit));
-    let spare =
-        claims.iter().filter_map(|claim| Some((claim.skill.id()?, claim.bare + claim.width)));
-    let enough = spare.filter(|(id, _)| !needed.contains(id)).take_while(|(_, freed)| {
-        let left = excess.saturating_sub(*freed);
-        std::mem::replace(&mut excess, left) > 0
-    });
-    enough.map(|(id, _)| id).collect()
 }
 
 fn longest_that_fits(budget: &Budget) -> Option<usize> {

@@ -5,6 +5,7 @@ pub mod cost;
 pub mod diff;
 pub mod expansion;
 pub mod expectations;
+pub mod fit;
 pub mod history;
 pub mod lint;
 mod monitor;

@@ -37,6 +37,19 @@ pub fn set_members(text: &str, keys: &[&str], values: Vec<(&str, Value)>) -> Res
     Ok(if added.is_empty() { text } else { append(&text, locate(&text, keys)?.0, &added) })
 }
 
+/// `text` without the member `key` of the object at `keys`.
+pub fn remove(text: &str, keys: &[&str], key: &str) -> Result<String> {
+    let (object, []) = locate(text, keys)? else { return Ok(text.into()) };
+    let members = members(text, &text[object.clone()])?;
+    let Some(at) = members.iter().rposition(|it| it.key == key) else { return Ok(text.into()) };
+    let gone = match (members[..at].last(), members.get(at + 1)) {
+        (Some(previous), _) => previous.value.end..members[at].value.end,
+        (None, Some(next)) => members[at].key_range.start..next.key_range.start,
+        (None, None) => object.start + 1..object.end - 1,
+    };
+    Ok(spliced(text, gone, ""))
+}
+
 /// `text` with the key `old` of the object at `keys` spelled `new`.
 pub fn rename_member(text: &str, keys: &[&str], old: &str, new: &str) -> Result<String> {
     let (object, []) = locate(text, keys)? else { return Ok(text.to_owned()) };

@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use super::options::{Options, Paths};
-use super::{cost, edit, matching, overlap, show, test, tokens, why};
+use super::{cost, edit, fit, matching, overlap, show, switch, test, tokens, why};
 
 #[derive(Parser)]
 #[command(version, about, max_term_width = 100)]
@@ -46,6 +46,8 @@ pub enum Command {
     Listing,
     /// Show who gets the listing's budget, and what would make everything fit
     Budget(Paths),
+    /// Plan the change to the settings that makes the listing fit with the least loss
+    Fit(fit::Fit),
     /// Print the message that "/name args" loads, or "$name" in Codex
     Expand {
         /// The prompt, such as "/deploy staging"
@@ -65,8 +67,10 @@ pub enum Command {
     History(super::history::HistoryCommand),
     /// Change one frontmatter field, and nothing else
     Set(edit::Set),
-    /// Switch a skill on or off through Claude Code's skillOverrides
-    Switch(edit::SwitchCommand),
+    /// Switch skills or whole plugins on or off in Claude Code's settings
+    Switch(switch::SwitchCommand),
+    /// Take back the last `fit --apply` or `switch` in this project
+    Undo(switch::UndoCommand),
     /// Create a minimal valid skill
     New(edit::New),
     /// Print a completion script for a shell

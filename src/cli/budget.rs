@@ -8,12 +8,9 @@ use serde_json::{Value, json};
 use super::options::Options;
 use super::output::{Ending, Output, bar, row};
 use crate::agent::Status;
-use crate::analysis::budget::{self, BudgetReport, Remedy};
+use crate::analysis::budget::{self, BudgetReport};
 use crate::base::text::thousands;
 use crate::library::Library;
-
-/// How many of the skills to switch off the readable budget names.
-const MOST_NAMED: usize = 40;
 
 pub fn run(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<Ending> {
     let library = options.library(paths)?;
@@ -38,18 +35,11 @@ pub fn run(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<End
     out.line(&report.verdict)?;
     for remedy in &report.remedies {
         out.line(format_args!("- {}: {}", remedy.change, remedy.outcome()))?;
-        let names = names(&library, remedy);
-        if !names.is_empty() {
-            let (named, rest) = names.split_at(names.len().min(MOST_NAMED));
-            let more = if rest.is_empty() { "" } else { " … (--json has them all)" };
-            out.line(format_args!("    {}{more}", named.join(" ")))?;
-        }
+    }
+    if report.can_be_fitted {
+        out.line(format_args!("`skilltui fit` {}.", BudgetReport::FIT))?;
     }
     Ok(Ending::Fine)
-}
-
-fn names<'l>(library: &'l Library, remedy: &Remedy) -> Vec<&'l str> {
-    remedy.switched_off.iter().map(|&id| &*library.entries[id].name).collect()
 }
 
 /// For an agent without a budget, the sizes are null.
@@ -59,9 +49,10 @@ fn as_json(library: &Library, report: &BudgetReport) -> Value {
         let is_listed = *library.status_of(claim.skill) == Status::Listed;
         json!({"skill": library.name_of(claim.skill), "width": claim.width, "usage": claim.usage, "listed": is_listed})
     });
-    let remedies = report.remedies.iter().map(|remedy| {
-        json!({"change": remedy.change, "still_dropped": remedy.still_dropped, "skills": names(library, remedy)})
-    });
+    let remedies = report
+        .remedies
+        .iter()
+        .map(|remedy| json!({"change": remedy.change, "still_dropped": remedy.still_dropped}));
     json!({
         "budget": budget.map(|it| it.limit),
         "unit": budget.map(|it| it.unit),

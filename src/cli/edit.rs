@@ -1,4 +1,4 @@
-//! `set`, `switch` and `new`: the commands that write.
+//! `set` and `new`, and how every command applies a plan.
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
@@ -7,11 +7,9 @@ use serde_json::json;
 use super::options::Options;
 use super::output::tell;
 use super::output::{Ending, Output};
-use crate::agent::Switch;
 use crate::agent::claude::Frontmatter;
-use crate::agent::claude::overrides::{self, Target};
-use crate::analysis::budget;
-use crate::ops::{self, Plan, Stale};
+use crate::library::Library;
+use crate::ops::{self, Plan, Stale, Undo, journal};
 
 use crate::skill::written::Typed;
 
@@ -19,16 +17,25 @@ use crate::skill::written::Typed;
 const MOST_ATTEMPTS: usize = 100;
 
 /// Tells of a plan's warnings and applies it. If another writer got there first, it plans again.
-fn carry_out(plan: impl Fn() -> Result<Plan>) -> Result<Plan> {
+fn carry_out(plan: impl Fn() -> Result<Plan>) -> Result<(Plan, Undo)> {
     let mut attempt = 1;
     loop {
         let plan = plan()?;
         plan.warnings().iter().filter(|_| attempt == 1).for_each(tell);
         match ops::uninterrupted(|| plan.apply()) {
             Err(error) if error.is::<Stale>() && attempt < MOST_ATTEMPTS => attempt += 1,
-            outcome => return outcome.map(|_| plan),
+            outcome => return outcome.map(|undo| (plan, undo)),
         }
     }
+}
+
+/// The same, and `undo` can take it back.
+pub fn carry_out_undoably(library: &Library, plan: impl Fn() -> Result<Plan>) -> Result<Plan> {
+    let (plan, undo) = carry_out(plan)?;
+    if let Err(error) = journal::record(&undo, &library.scan.environment) {
+        tell(format_args!("`skilltui undo` will not know of this change: {error:#}"));
+    }
+    Ok(plan)
 }
 
 #[derive(Args)]
@@ -61,7 +68,7 @@ impl Set {
         let new_name =
             (self.value.as_deref()).filter(|name| key == "name" && !entry.folder().ends_with(name));
         let before = Frontmatter::read(&entry.skill().text);
-        let plan = carry_out(|| {
+        let (plan, _) = carry_out(|| {
             let plan = Plan::new(&library).set(entry, key, value.as_ref())?;
             match new_name {
                 Some(name) if self.rename => plan.rename(entry, name),
@@ -95,37 +102,6 @@ impl Set {
 }
 
 #[derive(Args)]
-pub struct SwitchCommand {
-    state: Switch,
-    /// The skills' names
-    #[arg(required = true, value_name = "SKILL")]
-    skills: Vec<String>,
-    /// Write your own settings, for every project, not this project's settings.local.json
-    #[arg(long)]
-    user: bool,
-}
-
-impl SwitchCommand {
-    pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let library = options.library(&[])?;
-        let session = library.claude(overrides::FEATURE)?;
-        let switches = (self.skills.iter())
-            .map(|skill| Ok((&*library.entries[library.find_installed(skill)?].name, self.state)))
-            .collect::<Result<Vec<_>>>()?;
-        let target = if self.user { Target::User } else { Target::Project };
-        let plan = carry_out(|| Plan::new(&library).switch(&switches, target))?;
-        if options.json {
-            let path = target.file(&session.setup.environment)?;
-            out.json(&json!({"path": path.to_string_lossy(), "message": plan.summary()}))?;
-        } else {
-            out.line(plan.summary())?;
-            out.line(budget::summary(&library.reload()?))?;
-        }
-        Ok(Ending::Fine)
-    }
-}
-
-#[derive(Args)]
 pub struct New {
     /// Lower-case letters, digits and hyphens
     name: String,
@@ -148,7 +124,7 @@ impl New {
             _ => bail!("name one place for the new skill: --project, or one --path"),
         };
         let description = self.description.as_deref();
-        let plan = carry_out(|| Plan::new(&library).create(&folder, &self.name, description))?;
+        let (plan, _) = carry_out(|| Plan::new(&library).create(&folder, &self.name, description))?;
         let path = plan.skill_path().unwrap_or(&folder);
         if options.json {
             out.json(&json!({"path": path.to_string_lossy()}))?;

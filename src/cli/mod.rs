@@ -6,6 +6,7 @@ mod budget;
 mod cost;
 mod diff;
 mod edit;
+mod fit;
 mod history;
 mod hosts;
 mod lint;
@@ -18,6 +19,7 @@ mod output;
 mod overlap;
 mod progress;
 mod show;
+mod switch;
 mod test;
 mod tokens;
 mod why;
@@ -85,6 +87,8 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
         Command::History(command) => command.run(options, out),
         Command::Set(command) => command.run(options, out),
         Command::Switch(command) => command.run(options, out),
+        Command::Fit(command) => command.run(options, out),
+        Command::Undo(command) => command.run(options, out),
         Command::New(command) => command.run(options, out),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Arguments::command(), "skilltui", out);

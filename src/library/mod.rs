@@ -2,9 +2,11 @@
 
 mod calls;
 mod lookup;
+mod selection;
 mod snapshot;
 
 pub use crate::agent::SkillId;
 pub use calls::ExplicitCall;
 pub use lookup::Ambiguous;
+pub use selection::Selection;
 pub use snapshot::{Library, Scan};

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
 
 use super::replace::{self, Staged};
 use crate::base::disk::{read_text, real};
@@ -14,7 +15,7 @@ use crate::base::disk::{read_text, real};
 /// A save holds its lock for milliseconds, so this outlasts a long queue of them.
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Edit {
     /// `None` stands for no file.
     Write { path: PathBuf, before: Option<String>, after: Option<String> },

@@ -3,6 +3,7 @@
 
 mod cases;
 mod edit;
+pub mod journal;
 mod mentions;
 mod plan;
 mod policy;

@@ -29,8 +29,8 @@ pub struct Plan {
 /// Takes an applied plan back.
 #[derive(Clone, Debug)]
 pub struct Undo {
-    edits: Vec<Edit>,
-    summary: String,
+    pub(super) edits: Vec<Edit>,
+    pub(super) summary: String,
 }
 
 impl Plan {

@@ -1,56 +1,96 @@
 //! Edits to Claude Code's settings. A switch never goes to the team's committed file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Plan;
-use crate::agent::Switch;
-use crate::agent::claude::overrides::{self, Target};
+use crate::agent::claude::overrides::{self, Override, PluginManifests, Target};
+use crate::agent::{Plugin, Switch};
 use crate::base::disk::read_text;
 use crate::base::json;
 use crate::base::text::{counted, line_end};
+use crate::library::Selection;
 
 const GIT_PATTERN: &str = "**/.claude/settings.local.json";
 
 impl Plan {
     /// Gives each named skill its value in `skillOverrides`.
-    pub fn switch(mut self, switches: &[(&str, Switch)], target: Target) -> Result<Self> {
-        let library = self.library.claude(overrides::FEATURE)?;
-        let names: HashSet<_> = switches.iter().map(|(name, _)| *name).collect();
-        let mut entries = library.entries.iter();
-        if let Some(entry) = entries.find(|it| it.plugin().is_some() && names.contains(&*it.name)) {
-            bail!(
-                "{} is a plugin's skill, and skillOverrides has no effect on those; disable the plugin with /plugin in Claude Code",
-                entry.name
+    pub fn switch(self, switches: &[(&str, Switch)], target: Target) -> Result<Self> {
+        let changes = switches.iter().map(|&(name, switch)| Override::Skill(name.into(), switch));
+        self.configure(&changes.collect::<Vec<_>>(), target)
+    }
+
+    /// Switches many at once, and warns of what goes with them.
+    pub fn switch_all(
+        mut self,
+        selection: &Selection,
+        switch: Switch,
+        target: Target,
+    ) -> Result<Self> {
+        let library = self.library.clone();
+        let session = library.claude(overrides::FEATURE)?;
+        let mut changes: Vec<_> =
+            selection.skills.iter().map(|name| Override::Skill(name.clone(), switch)).collect();
+        let manifests = std::cell::LazyCell::new(|| PluginManifests::read(&session.setup));
+        for plugin in &selection.plugins {
+            ensure!(
+                matches!(switch, Switch::On | Switch::Off),
+                "the plugin {} can only be switched on or off, as a whole",
+                plugin.id
             );
+            changes.push(Override::Plugin(plugin.id.clone(), switch == Switch::On));
+            let others = manifests.goes_with(plugin);
+            if switch == Switch::Off && !others.is_empty() {
+                self.warn(format!("switching off {} also stops {}", plugin.id, others.join(", ")));
+            }
         }
-        let values = switches.iter().map(|(name, switch)| (*name, switch.label().into()));
+        for plugin in &selection.partial_plugins {
+            ensure!(!changes.is_empty(), whole_only(plugin));
+            self.warn(format!("{}, so they are left alone", whole_only(plugin)));
+        }
+        if matches!(switch, Switch::Off | Switch::UserOnly) && selection.is_many() {
+            let after = library.assuming(|it| changes.iter().for_each(|change| change.assume(it)));
+            let mut lost: Vec<_> = after.needed().into_iter().collect();
+            lost.retain(|&id| library.entries[id].status != after.entries[id].status);
+            lost.retain(|&id| !after.entries[id].status.is_in_listing());
+            lost.sort();
+            let lost: Vec<_> = lost.iter().map(|&id| &*library.entries[id].name).collect();
+            if !lost.is_empty() {
+                self.warn(format!("a subagent or another skill needs {}", lost.join(", ")));
+            }
+        }
+        self.configure(&changes, target)
+    }
+
+    /// Writes each value, and says which of them a stronger file overrides.
+    pub fn configure(mut self, changes: &[Override], target: Target) -> Result<Self> {
+        let session = self.library.claude(overrides::FEATURE)?;
+        ensure!(!changes.is_empty(), "there is nothing to change");
+        let skills = changes.iter().filter(|it| matches!(it, Override::Skill(..)));
+        let names: HashSet<_> = skills.map(Override::subject).collect();
+        let mut named = session.entries.iter().filter(|it| names.contains(&*it.name));
+        if let Some(plugin) = named.find_map(|it| it.plugin()) {
+            bail!(whole_only(plugin));
+        }
+        let mut sections: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for change in changes {
+            sections.entry(change.section()).or_default().push((change.subject(), change.value()));
+        }
         let path = self.edit_settings(target, |text| {
-            json::set_members(text, &[overrides::KEY], values.collect())
+            let set = |text: String, (keys, values)| json::set_members(&text, keys, values);
+            sections.into_iter().try_fold(text.to_owned(), set)
         })?;
-        let subject = match switches {
-            [(name, _), ..] if names.len() == 1 => (*name).to_owned(),
-            _ => counted(names.len(), "skill"),
-        };
-        let state = match switches {
-            [(_, first), rest @ ..] if rest.iter().all(|(_, it)| it == first) => first.label(),
-            _ => "switched",
-        };
-        self.summarize(format!("{subject}: {state} in {}", self.shorten(&path)));
-        let overridden: Vec<_> = (switches.iter())
-            .filter_map(|&(name, switch)| {
-                let (other, layer, file) = library.setup.settings.switch(name)?;
-                (layer > target.layer() && other != switch).then_some((name, other.label(), file))
-            })
-            .collect();
-        if let [(name, other, file), rest @ ..] = &overridden[..] {
-            let mut but =
-                format!("but {} overrides it for {name}, with \"{other}\"", self.shorten(file));
+        self.summarize(format!("{} in {}", summary(changes), self.shorten(&path)));
+        let overruled = |it: &Override| it.overruled(&session.setup.settings, target);
+        let overridden: Vec<_> =
+            changes.iter().filter_map(|it| Some((it, overruled(it)?))).collect();
+        if let [(change, (file, other)), rest @ ..] = &overridden[..] {
+            let (file, subject) = (self.shorten(file), change.subject());
+            let mut but = format!("but {file} overrides it for {subject}, with {other}");
             if !rest.is_empty() {
-                but +=
-                    &format!(", and it is overridden for {}", counted(rest.len(), "other skill"));
+                but += &format!(", and it is overridden for {}", counted(rest.len(), "other"));
             }
             self.summarize(but);
         }
@@ -99,6 +139,26 @@ impl Plan {
         let gap = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
         self.write(&path, before.as_deref(), [text, gap, GIT_PATTERN, newline].concat())
     }
+}
+
+fn whole_only(Plugin { id, .. }: &Plugin) -> String {
+    format!(
+        "skillOverrides has no effect on a plugin's skills: those of {id} are switched only all together, as with `skilltui switch off {id}`"
+    )
+}
+
+/// `pdf: off`, or `3 skills: name-only, blog@shop: off`.
+fn summary(changes: &[Override]) -> String {
+    let mut kinds: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for change in changes {
+        let noun = if matches!(change, Override::Plugin(..)) { "plugin" } else { "skill" };
+        kinds.entry((change.label(), noun)).or_default().insert(change.subject());
+    }
+    let phrases = kinds.into_iter().map(|((state, noun), subjects)| match subjects.first() {
+        Some(only) if subjects.len() == 1 => format!("{only}: {state}"),
+        _ => format!("{}: {state}", counted(subjects.len(), noun)),
+    });
+    phrases.collect::<Vec<_>>().join(", ")
 }
 
 /// The folder that holds `info/exclude`. In a worktree or a submodule, `.git` is a file that leads there.

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::changes::Comparison;
+use super::fit::FitState;
 use crate::agent::Entry;
 use crate::analysis::budget::BudgetReport;
 use crate::analysis::cost::{ContextCost, ListingCost, Tier3};
@@ -70,6 +71,7 @@ pub struct Analysis {
     pub listing_cost: Option<ListingCost>,
     /// Computed by the first page that shows it.
     pub budget: Arc<OnceLock<BudgetReport>>,
+    pub fit: FitState,
     pub lint_options: Arc<lint::Options>,
     /// The problems that belong to no one skill.
     pub shared_problems: Arc<[Problem]>,
@@ -99,6 +101,7 @@ impl Analysis {
             facts: Arc::new(vec![SkillFacts::default(); library.entries.len()]),
             listing_cost: None,
             budget: Arc::default(),
+            fit: FitState::default(),
             lint_options: Arc::default(),
             shared_problems: Arc::default(),
             overlaps: None,
@@ -133,6 +136,7 @@ impl Analysis {
         }
         (self.library, self.tester, self.facts) = (next.library, next.tester, Arc::new(facts));
         (self.overlaps, self.budget, self.bundles) = Default::default();
+        self.fit.invalidate();
         self.revision += 1;
         moved
     }

@@ -94,11 +94,12 @@ pub fn confirm_write(cx: AppContext, planned: Box<PlannedWrite>) -> Dialog<Comma
         Write::Fix { problem, .. } => {
             format!("Fix: {}", problem.fix_title.as_deref().unwrap_or_default())
         }
+        Write::Fit { changes, .. } => format!("Make it fit: {}", counted(changes.len(), "step")),
         _ => "Before this is written".to_owned(),
     };
     let (warnings, diff) =
         (planned.warnings.clone(), with_short_paths(cx.analysis, &planned.plan.diff()));
-    let is_surprise = !matches!(planned.write, Write::Fix { .. });
+    let is_surprise = !planned.is_shown_first();
     let mut dialog = Dialog::new(title)
         .showing(DialogBody::Diff { warnings, diff })
         .choice('y', "Make this change", "", Command::Apply(planned))

@@ -14,6 +14,7 @@ mod demo;
 mod dialog;
 mod drafts;
 mod editor;
+mod fit;
 mod keys;
 mod layout;
 mod list;

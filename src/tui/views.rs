@@ -18,6 +18,8 @@ pub enum View {
     /// The files of the selected skill.
     Files,
     Budget,
+    /// The plan that makes the listing fit.
+    Fit,
     Overlap,
     History,
     Agents,
@@ -45,6 +47,7 @@ impl View {
             Self::Skills => ("Skills", "Skills", "T1   T2", ""),
             Self::Files => ("Files", "", "tokens", ""),
             Self::Budget => ("Budget", "By priority", "use  width", "The listing's budget"),
+            Self::Fit => ("Budget", "Steps", "frees", "Make it fit"),
             Self::Overlap => ("Overlap", "Groups", "overlap", "Who competes"),
             Self::History => ("History", "By use", "Claude  you", "Real uses"),
             Self::Agents => ("Agents", "Skills", &**INITIALS, "Who sees it"),
@@ -53,9 +56,18 @@ impl View {
         ViewSpec { name, list_title, headings, preview_title }
     }
 
+    /// The numbered view that it belongs to.
+    pub fn parent(self) -> Self {
+        match self {
+            Self::Files => Self::Skills,
+            Self::Fit => Self::Budget,
+            view => view,
+        }
+    }
+
     /// Whether its rows are skills, which can be filtered and selected.
     pub fn lists_skills(self) -> bool {
-        !matches!(self, Self::Files | Self::Overlap | Self::Changes)
+        !matches!(self, Self::Files | Self::Fit | Self::Overlap | Self::Changes)
     }
 
     /// Whether it shows one skill's tabs or files, above the prompt.

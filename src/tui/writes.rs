@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::analysis::{Analysis, Problem};
-use crate::agent::claude::overrides::{self, Target};
+use crate::agent::claude::overrides::{self, Override, Target};
 use crate::agent::{Found, Switch};
 use crate::analysis::lint::{self, Diagnostic, Safety};
 use crate::analysis::tests::adding::Case;
-use crate::library::SkillId;
+use crate::library::{Selection, SkillId};
 use crate::ops::{self, Plan};
 
 #[derive(Clone)]
@@ -21,6 +21,15 @@ pub enum Write {
     },
     SwitchOff {
         names: Vec<String>,
+        target: Target,
+    },
+    SwitchAll {
+        selection: Selection,
+        switch: Switch,
+        target: Target,
+    },
+    Fit {
+        changes: Vec<Override>,
         target: Target,
     },
     AddTest {
@@ -79,6 +88,16 @@ impl Write {
                 let switches: Vec<_> = names.iter().map(|name| (&**name, Switch::Off)).collect();
                 plan.switch(&switches, *target)
             }
+            Self::SwitchAll { selection, switch, target } => {
+                plan.switch_all(selection, *switch, *target)
+            }
+            Self::Fit { changes, target } => {
+                ensure!(
+                    library.scan.source.paths.is_empty(),
+                    "A plan is applied to the installed skills, not to a PATH"
+                );
+                plan.configure(changes, *target)
+            }
             Self::AddTest { skill, case } => plan.add_case(skill, case),
             Self::Save { base, text, .. } => plan.save(base, text.clone()),
             Self::Rename { skill, name } => {
@@ -107,9 +126,13 @@ impl Write {
 }
 
 impl PlannedWrite {
-    /// A fix is always seen first, and anything else if there is a warning about it.
+    /// Whether the user expects its diff, whatever the warnings.
+    pub fn is_shown_first(&self) -> bool {
+        matches!(self.write, Write::Fix { .. } | Write::Fit { .. } | Write::SwitchAll { .. })
+    }
+
     pub fn needs_confirmation(&self) -> bool {
-        matches!(self.write, Write::Fix { .. }) || !self.warnings.is_empty()
+        self.is_shown_first() || !self.warnings.is_empty()
     }
 
     pub fn apply(&self) -> Result<UndoStep> {

@@ -107,7 +107,9 @@ fn a_dropped_description_is_named_as_the_cause() {
     assert_eq!(sandbox.json(&["why", "zq", prompt])["broken"], "within budget");
     let remedies = sandbox.json(&["budget"])["remedies"].clone();
     assert_eq!(remedies[0]["still_dropped"], 0);
-    assert!(remedies.as_array().unwrap().iter().any(|remedy| remedy["skills"] == json!(["zq"])));
+    for command in [&["budget"][..], &["why", "zq"]] {
+        assert!(sandbox.out(command).contains("`skilltui fit`"));
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod comparison;
 #[cfg(unix)]
 mod diff;
 mod editing;
+mod fit;
 mod history;
 mod lint;
 mod live;

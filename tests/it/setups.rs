@@ -180,16 +180,10 @@ fn no_adviser_offers_a_skill_that_is_preloaded_or_called() {
     let history = sandbox.json(&["history"]);
     let unused = history.as_array().unwrap().iter().filter(|row| !row["unused_tier1"].is_null());
     assert_eq!(unused.map(|row| &row["skill"]).collect::<Vec<_>>(), ["idle"]);
-    let budget = with_variables(
-        &sandbox,
-        &[("SLASH_COMMAND_TOOL_CHAR_BUDGET", "100")],
-        &["budget", "--json"],
-    );
-    let budget: Value = serde_json::from_str(&budget.out).unwrap();
-    let offered = budget["remedies"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .flat_map(|it| it["skills"].as_array().unwrap());
-    assert_eq!(offered.collect::<Vec<_>>(), ["idle"]);
+    let budget = [("SLASH_COMMAND_TOOL_CHAR_BUDGET", "24")];
+    let plan = with_variables(&sandbox, &budget, &["fit", "--no-raise", "--json"]);
+    let plan: Value = serde_json::from_str(&plan.out).unwrap();
+    let steps = plan["steps"].as_array().unwrap().iter();
+    let hidden = steps.filter(|it| it["action"] != "name-only" && it["basis"] == "unused");
+    assert_eq!(hidden.map(|it| &it["skill"]).collect::<Vec<_>>(), ["idle"]);
 }

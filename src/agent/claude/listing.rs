@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::model::ClaudeModel;
+use super::overrides::Raise;
 use super::setup::ClaudeSetup;
 use super::width::width;
 use super::{precedence, reasons, release, summary};
@@ -36,7 +37,8 @@ pub fn resolve(setup: &ClaudeSetup, found: &[Arc<Found>], assumptions: &Assumpti
     let model = setup.claude_model(assumptions.model.as_deref());
     let mut budget = claims(setup, &entries, &bundled);
     budget.limit = assumptions.budget.unwrap_or_else(|| limit(setup, &model));
-    budget.raise = raise(setup, &model, budget.needed);
+    let raise = Raise::to(setup, &model, budget.needed);
+    budget.raise = (raise.instruction(), raise.limit);
 
     let mut left = budget.limit.saturating_sub(budget.used);
     for claim in &budget.claims {
@@ -90,16 +92,16 @@ fn bundled(setup: &ClaudeSetup, entries: &[Entry], assumptions: &Assumptions) ->
 fn claims(setup: &ClaudeSetup, entries: &[Entry], bundled: &[Bundled]) -> Budget {
     let without_bundled = "set disableBundledSkills to true".into();
     let mut budget = Budget { unit: "columns", without_bundled, ..Budget::default() };
-    let mut claim = |skill, name: &str, bare, width, is_switchable| {
+    let mut claim = |skill, name: &str, bare, width| {
         let usage = setup.usage.get(name).copied().unwrap_or(0.0);
-        budget.claims.push(Claim { skill, bare, width, usage, is_switchable });
+        budget.claims.push(Claim { skill, bare, width, usage });
     };
     for (id, entry) in SkillId::enumerate(entries).filter(|(_, it)| it.status.is_in_listing()) {
         let bare = "- \n".len() + width(&entry.label);
         budget.names += bare;
         if entry.status == Status::Listed {
             let text = ": ".len() + width(&entry.description);
-            claim(ListedSkill::Own(id), &entry.name, bare, text, entry.plugin().is_none());
+            claim(ListedSkill::Own(id), &entry.name, bare, text);
         }
     }
     for (position, (own, Bundled { status, .. })) in setup.bundled.iter().zip(bundled).enumerate() {
@@ -108,7 +110,7 @@ fn claims(setup: &ClaudeSetup, entries: &[Entry], bundled: &[Bundled]) -> Budget
         budget.bundled += if status.is_in_listing() { bare } else { 0 };
         match status {
             Status::Listed if own.is_protected() => budget.bundled += text,
-            Status::Listed => claim(ListedSkill::Bundled(position), &own.name, bare, text, true),
+            Status::Listed => claim(ListedSkill::Bundled(position), &own.name, bare, text),
             _ => {}
         }
     }
@@ -120,20 +122,8 @@ fn claims(setup: &ClaudeSetup, entries: &[Entry], bundled: &[Bundled]) -> Budget
     budget
 }
 
-fn window_columns(model: &ClaudeModel) -> f64 {
-    (model.window * model.characters_per_token()) as f64
-}
-
 fn limit(setup: &ClaudeSetup, model: &ClaudeModel) -> usize {
     let outright = setup.settings.variable(&setup.environment, release::BUDGET_VARIABLE);
     let outright = outright.and_then(|text| text.trim().parse::<f64>().ok()).filter(|n| *n != 0.0);
-    outright.unwrap_or_else(|| window_columns(model) * setup.settings.budget_fraction()) as usize
-}
-
-fn raise(setup: &ClaudeSetup, model: &ClaudeModel, needed: usize) -> (String, usize) {
-    if setup.settings.variable(&setup.environment, release::BUDGET_VARIABLE).is_some() {
-        return (format!("set {} to {needed}", release::BUDGET_VARIABLE), needed);
-    }
-    let share = ((needed as f64 / window_columns(model) * 1000.0).ceil() / 1000.0).min(1.0);
-    (format!("set skillListingBudgetFraction to {share}"), (window_columns(model) * share) as usize)
+    outright.unwrap_or_else(|| model.window_columns() * setup.settings.budget_fraction()) as usize
 }

@@ -200,7 +200,7 @@ impl Installed<'_> {
     }
 }
 
-fn needed_name(dependency: &Value) -> Option<&str> {
+pub(super) fn needed_name(dependency: &Value) -> Option<&str> {
     dependency.as_str().or(dependency["name"].as_str())
 }
 

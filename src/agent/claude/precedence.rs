@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::setup::ClaudeSetup;
-use super::{reasons, release};
+use super::{obstacles, reasons, release};
 use crate::agent::{Assumptions, Entry, Found, SkillId, Status, Switch};
 
 /// Gives each find its status and its alias, but for the budget.
@@ -16,6 +16,14 @@ pub fn resolve(setup: &ClaudeSetup, found: &[Arc<Found>], assumptions: &Assumpti
     let mut listed = FxHashMap::with_capacity_and_hasher(found.len(), Default::default());
     let mut loaded = FxHashMap::with_capacity_and_hasher(found.len(), Default::default());
     for (id, own) in SkillId::enumerate(found).filter(|(_, own)| own.obstacle.is_none()) {
+        if let Some(plugin) = own.plugin().filter(|it| assumptions.without_plugins.contains(&it.id))
+        {
+            let obstacle =
+                obstacles::plugin_disabled(&plugin.id, &setup.settings, &setup.environment);
+            let reason = obstacle.reason(&own.path);
+            entries[id].set_status(Status::NotLoaded(obstacle), reason);
+            continue;
+        }
         let switch =
             own.plugin().map_or_else(|| setup.switch(&own.name, assumptions), |_| Switch::On);
         let alone = status_alone(own, switch, setup.no_listing.is_some());

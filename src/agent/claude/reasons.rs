@@ -77,8 +77,7 @@ pub fn dropped(name: &str, needs: usize, room: usize) -> Reason {
             "its description is dropped for budget: it needs {needs} columns and {room} are left"
         ),
         format!(
-            "{shorter}switch off skills that you don't use, use it once as /{name} so that it moves \
-             up, or raise skillListingBudgetFraction"
+            "run `skilltui fit` to make room, {shorter}or use it once as /{name} so that it moves up"
         ),
     )
 }

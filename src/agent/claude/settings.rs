@@ -281,9 +281,15 @@ impl Settings {
 
     /// A skill's entry in `skillOverrides`, with the layer and the file that decide it.
     pub fn switch(&self, name: &str) -> Option<(Switch, Layer, &Path)> {
+        let (value, layer, path) = self.member(&["skillOverrides"], name)?;
+        Some((Switch::deserialize(value).ok()?, layer, path))
+    }
+
+    /// The member `key` of the object at `section`, with the layer and the file that decide it.
+    pub(super) fn member(&self, section: &[&str], key: &str) -> Option<(&Value, Layer, &Path)> {
         self.files.iter().rev().find_map(|file| {
-            let switch = Switch::deserialize(file.values["skillOverrides"].get(name)?).ok()?;
-            Some((switch, file.layer, &*file.path))
+            let object = section.iter().fold(&file.values, |object, key| &object[key]);
+            Some((object.get(key)?, file.layer, &*file.path))
         })
     }
 

@@ -180,13 +180,7 @@ fn account(
         budget.needed += full;
         if skill.id().is_some() {
             budget.names += sent.min(bare);
-            budget.claims.push(Claim {
-                skill,
-                bare,
-                width: full - bare,
-                usage: 0.0,
-                is_switchable: true,
-            });
+            budget.claims.push(Claim { skill, bare, width: full - bare, usage: 0.0 });
         } else {
             budget.bundled += sent;
         }

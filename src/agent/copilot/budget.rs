@@ -40,13 +40,7 @@ pub fn apply(resolution: &mut Resolution, queue: &[ListedSkill], limit: usize, i
         };
         let entry = &mut resolution.entries[id];
         let width = units(&entry.description);
-        budget.claims.push(Claim {
-            skill,
-            bare: size - width,
-            width,
-            usage: 0.0,
-            is_switchable: true,
-        });
+        budget.claims.push(Claim { skill, bare: size - width, width, usage: 0.0 });
         if status == Status::Listed {
             budget.names += size - width;
             resolution.listing.order.push(id);

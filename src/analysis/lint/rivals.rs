@@ -34,8 +34,8 @@ rules! {
     DROPPED_FOR_BUDGET: Warning "dropped-for-budget",
     "The listing has no room for the description",
     "Over budget, Claude sees only the skill's name, and rarely picks it. `skilltui budget` shows \
-     who gets the room and what would make everything fit. One finding stands for all that are \
-     dropped, and each plugin of a marketplace is judged as if it alone were installed.";
+     who gets the room, and `skilltui fit` plans the change that loses least. One finding \
+     stands for all that are dropped, and each plugin of a marketplace is judged as if it alone were installed.";
 
     STRONG_OVERLAP_RULE: Warning "strong-overlap",
     "Two descriptions say nearly the same",
@@ -71,7 +71,10 @@ pub(super) fn check(subject: &Subject, entry: SkillId, shared: &Shared) -> Vec<D
                     format!("the description is dropped for budget, so {reader} sees only the name")
                 }
             };
-            let remedy = "shorten descriptions, or switch off unused skills; `skilltui budget` says what fits";
+            let remedy = match library.claude("fit") {
+                Ok(_) => "`skilltui fit` plans the change that makes room with the least loss",
+                Err(_) => "`skilltui budget` says what would make everything fit",
+            };
             Some(subject.whole(&DROPPED_FOR_BUDGET, message, remedy))
         }
         _ => None,

@@ -1,9 +1,9 @@
 //! When each action of the key table is available, and which pane it goes to.
 
-use super::commands;
 use super::message::Effect;
 use super::navigation::{self, page, scroll, show_tab, step};
 use super::state::App;
+use super::{commands, marks};
 use crate::agent::claude::overrides;
 use crate::analysis::tests::adding::Case;
 use crate::tui::analysis::Problem;
@@ -26,6 +26,15 @@ pub fn is_available(app: &App, action: Action) -> bool {
     let is_browsing = app.editor.is_none();
     let has_prompt = !app.prompt.text().trim().is_empty();
     match action {
+        Override | OverrideForUser if view.lists_skills() && !app.list.marked.is_empty() => true,
+        Mark | MarkAll => {
+            app.list.row().is_some_and(|row| row.skill().is_some() || view == View::Fit)
+        }
+        ApplyPlan => marks::apply_plan(app).is_some(),
+        PlanAgain | PlanScope => {
+            app.analysis.fit.report().is_some_and(|it| it.before.over_budget() > 0)
+        }
+        Show(View::Fit) => view != View::Fit,
         Edit | EditExternally | Why | Override | OverrideForUser | Copy => has_skill,
         Raw => has_skill && app.preview.content.body.is_some(),
         ShouldTrigger | ShouldNotTrigger => has_skill && has_prompt,
@@ -105,6 +114,15 @@ pub fn perform(app: &mut App, action: Action) {
                 app.tell(Tone::Failed, format!("Your edit may not last: {cause}"));
             }
         }
+        Mark | MarkAll => marks::toggle(app, action == MarkAll),
+        PlanAgain => {
+            app.analysis.fit.plan_again();
+            app.update_list(ListEvent::Restart);
+        }
+        PlanScope => {
+            app.analysis.fit.toggle_target();
+            marks::show_plan(app);
+        }
         Uncover => app.toggle_cover(),
         Reload => {
             app.rereads += 1;
@@ -128,7 +146,10 @@ pub fn perform(app: &mut App, action: Action) {
 fn command_for(app: &mut App, action: Action) -> Option<Command> {
     use Action::*;
     let cx = app.context();
-    let cycle = |target| Some(Command::Write(Write::CycleSwitch { skill: cx.selected?, target }));
+    let cycle = |target| match app.list.marked.is_empty() {
+        true => Some(Command::Write(Write::CycleSwitch { skill: cx.selected?, target })),
+        false => Some(marks::switch_marked(app, target)),
+    };
     match action {
         ShouldTrigger | ShouldNotTrigger => {
             let query = app.prompt.text().trim().to_owned();
@@ -141,6 +162,7 @@ fn command_for(app: &mut App, action: Action) -> Option<Command> {
             skill: cx.selected?,
             problem: Box::new(fixable(app)?.clone()),
         })),
+        ApplyPlan => marks::apply_plan(app),
         Undo => Some(Command::Undo),
         SwitchOffUnused => menus::switch_off_unused(cx),
         New => Some(menus::new_skill(cx).into()),

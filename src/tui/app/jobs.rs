@@ -31,7 +31,13 @@ pub fn sync(app: &mut App, width: usize) {
     };
     let draft_version = editor.as_ref().map(|editor| editor.version);
     let shown = preview.content.body.as_ref();
-    let inputs = (subject.identity(), width, revision, app.preview_version, draft_version);
+    let inputs = (
+        subject.identity(),
+        width,
+        revision,
+        app.preview_version + analysis.fit.version,
+        draft_version,
+    );
     effects.extend(jobs.sync(Lane::Render, inputs, || {
         let cx = PreviewContext {
             analysis: analysis.clone(),
@@ -77,6 +83,11 @@ pub fn sync(app: &mut App, width: usize) {
     let is_due = is_counted && !jobs.is_pending(Lane::Lint) && !app.unlinted.is_empty();
     effects.extend(jobs.sync(Lane::Relint, (files_revision, is_due), || {
         is_due.then(|| Request::Relint(analysis.clone(), app.unlinted.iter().copied().collect()))
+    }));
+
+    let is_fitting = list.view == View::Fit;
+    effects.extend(jobs.sync(Lane::Fit, (analysis.fit.version, is_fitting), || {
+        (is_fitting && analysis.fit.report().is_none()).then(|| Request::Fit(analysis.clone()))
     }));
 
     let lacks_overlaps = list.view == View::Overlap && analysis.overlaps.is_none();

@@ -9,6 +9,7 @@ use crate::tui::context::Focus;
 use crate::tui::keys::{self, Action, Context};
 use crate::tui::list::ListEvent;
 use crate::tui::menus;
+use crate::tui::views::View;
 use crate::tui::widgets::Input;
 use crate::tui::worker::Lane;
 
@@ -20,6 +21,8 @@ pub fn contexts(app: &App) -> Vec<Context> {
         Focus::Prompt => vec![Prompt, Typing],
         _ if app.editor.is_some() => vec![Editor, Typing],
         Focus::Filter | Focus::Search => vec![Filter, Typing],
+        Focus::List if app.list.view == View::Fit => vec![Plan, List, Browsing],
+        Focus::Preview if app.list.view == View::Fit => vec![Plan, Found, Preview, Browsing],
         Focus::List => vec![List, Skill, Tested, Browsing],
         Focus::Preview => vec![Found, Preview, Skill, Tested, Browsing],
     };

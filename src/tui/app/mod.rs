@@ -5,6 +5,7 @@ mod actions;
 mod commands;
 mod jobs;
 mod keyboard;
+mod marks;
 mod message;
 mod mouse;
 mod navigation;

@@ -120,6 +120,8 @@ pub fn back(app: &mut App) {
     } else if is_filtered || app.focus == Focus::Filter {
         (app.list.filter, app.focus) = (Input::default(), Focus::List);
         app.update_list(ListEvent::Refresh);
+    } else if !app.list.marked.is_empty() {
+        app.list.marked.clear();
     } else if app.list.view != View::Skills {
         app.show_skills();
     } else {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::commands;
 use super::message::Effect;
 use super::state::{App, PendingSkill};
+use super::{commands, marks};
 use crate::agent::{Found, Profile};
 use crate::config::Sort;
 use crate::library::Library;
@@ -74,6 +74,10 @@ pub fn receive(app: &mut App, response: Response) {
             app.update_list(ListEvent::Refresh);
         }
         Response::AgentsCompared(Err(error)) => app.fail(&error),
+        Response::Fitted(planning) => {
+            app.analysis.fit.receive(planning);
+            marks::show_plan(app);
+        }
         Response::HistoryRead(history) => {
             (app.analysis.history, app.analysis.replay) = (history, None);
             show_new_facts(app, &[Sort::Uses]);
@@ -187,6 +191,11 @@ fn written(app: &mut App, PlannedWrite { write, plan, .. }: PlannedWrite, step: 
     }
     app.tell(Tone::Done, plan.summary() + " · u undoes");
     app.undo_stack.push(step);
+    match write {
+        Write::SwitchAll { .. } => app.list.marked.clear(),
+        Write::Fit { .. } => app.analysis.fit.forget_ticks(),
+        _ => {}
+    }
     app.reload();
     if let Write::Save { base, text, version } = write {
         saved(app, &base, text, version);

@@ -33,6 +33,15 @@ pub fn draw_footer<'a>(
     let priority = |binding: &Binding| match (binding.action, cx.view) {
         _ if !is_browsing => 3,
         (Action::Help | Action::Quit, _) => 0,
+        (Action::ApplyPlan | Action::Mark | Action::PlanAgain, View::Fit) => 1,
+        (Action::Show(View::Fit), _) => {
+            if cx.library().over_budget() > 0 {
+                1
+            } else {
+                4
+            }
+        }
+        (Action::Mark, _) => 4,
         (Action::Override | Action::IgnoreBudget, View::Budget) => 1,
         (Action::SwitchOffUnused | Action::Fix | Action::Compare, _) => 1,
         (Action::Prompt, _) if contexts[0] == keys::Context::List => 2,
@@ -56,12 +65,17 @@ pub fn draw_footer<'a>(
 
 /// How full the listing's budget is. While typing, a narrow footer keeps its room for the keys.
 fn budget(cx: AppContext, is_browsing: bool, columns: u16) -> Line<'static> {
-    let (theme, library) = (cx.theme, cx.library());
+    let planned = cx.analysis.fit.report().filter(|_| cx.view == View::Fit);
+    let (theme, library) = (cx.theme, planned.map_or(cx.library(), |it| &it.after));
     let has_room = columns >= if is_browsing { 60 } else { 130 };
     let Some(budget) = library.listing.budget.as_ref().filter(|_| has_room) else {
         return " ".into();
     };
-    let (used, budget, dropped) = (budget.used, budget.limit, library.over_budget());
+    let (used, budget, dropped) = (
+        if planned.is_some() { budget.needed } else { budget.used },
+        budget.limit,
+        library.over_budget(),
+    );
     let style = if dropped > 0 || used > budget { theme.warning } else { theme.good };
     let is_wide = columns >= 110;
     let mut line = Line::from(Span::styled(if is_wide { " listing " } else { " " }, theme.muted));

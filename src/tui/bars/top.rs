@@ -18,7 +18,7 @@ const WIDE: u16 = 110;
 pub fn view_labels(cx: AppContext, row: Rect) -> Vec<Label<View>> {
     let theme = cx.theme;
     let indent = if row.width >= WIDE { NAME.len() as u16 } else { 0 };
-    let current = if cx.view == View::Files { View::Skills } else { cx.view };
+    let current = cx.view.parent();
     // Whose figures these are matters more than the other views' names.
     let names_from = if cx.library().scan.agent == DEFAULT_AGENT { 76 } else { 96 };
     let label = |(&view, number): (&View, usize)| {

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::cursor::Cursor;
 use super::rows::{ListRow, ORDERS, RowSource};
 use crate::agent::ListedSkill;
@@ -20,6 +22,8 @@ pub struct ListPane {
     pub view: View,
     /// The skill that the preview and the keys are about.
     pub selected: Option<SkillId>,
+    /// The skills that the next switch is for, if there are any.
+    pub marked: FxHashSet<ListedSkill>,
     pub filter: Input,
     pub sort: Sort,
     pub cursor: Cursor,
@@ -42,6 +46,9 @@ pub enum ListEvent {
     /// Selects a skill in the Skills view, clearing a filter that would hide it.
     Select(SkillId),
     CycleSort,
+    /// Marks or unmarks the selected row, and moves down.
+    Mark,
+    MarkAll,
     FilesRead(Arc<Tier3>),
     /// There is a new library, in which the old skills have these ids.
     Renumber(Vec<Option<SkillId>>),
@@ -89,6 +96,13 @@ impl ListPane {
                 self.select(Some(skill), cx);
                 self.refresh(cx);
             }
+            ListEvent::Mark => {
+                self.toggle_marks(Vec::from_iter(self.row().and_then(ListRow::skill)));
+                self.step(1, cx);
+            }
+            ListEvent::MarkAll => {
+                self.toggle_marks(self.rows.iter().filter_map(ListRow::skill).collect())
+            }
             ListEvent::CycleSort => {
                 let at = ORDERS.iter().position(|(sort, _)| *sort == self.sort).unwrap_or(0);
                 self.sort = ORDERS[(at + 1) % ORDERS.len()].0;
@@ -99,12 +113,23 @@ impl ListPane {
                 self.refresh(cx);
             }
             ListEvent::Renumber(moved) => {
+                // A bundled skill's position may have changed, with nothing to follow it by.
+                let marked = self.marked.iter().filter_map(|it| moved[it.id()?]);
+                self.marked = marked.map(ListedSkill::Own).collect();
                 self.selected = self.selected.and_then(|old| moved[old]);
                 if self.selected.is_none() {
                     self.leave_skill(cx);
                 }
                 self.refresh(cx);
             }
+        }
+    }
+
+    /// Marks these skills or, if all of them are marked, unmarks them.
+    fn toggle_marks(&mut self, skills: Vec<ListedSkill>) {
+        match skills.iter().all(|skill| self.marked.contains(skill)) {
+            true => skills.iter().for_each(|skill| _ = self.marked.remove(skill)),
+            false => self.marked.extend(skills),
         }
     }
 

@@ -33,6 +33,8 @@ pub enum ListRow {
     Changed(usize),
     /// A position in the comparison of agents, and that skill in this library, if it is there.
     Compared(usize, Option<SkillId>),
+    /// A position in the plan that makes the listing fit.
+    Step(usize),
     File(TreeNode),
     /// Stands for all skills.
     Overview,
@@ -183,6 +185,15 @@ impl RowSource<'_> {
         rows
     }
 
+    fn step_rows(&self) -> Vec<ListRow> {
+        let (mut rows, mut positions) = (Vec::new(), 0..);
+        for steps in self.analysis.fit.report().into_iter().flat_map(|report| report.groups()) {
+            rows.push(ListRow::Divider(steps[0].basis.title()));
+            rows.extend(positions.by_ref().take(steps.len()).map(ListRow::Step));
+        }
+        rows
+    }
+
     /// Keeps the rows whose name fits the filter fuzzily, or whose description, scope or status
     /// holds it. Without a ranking to keep, the best fit comes first.
     fn filter(&self, rows: Vec<ListRow>) -> Vec<ListRow> {
@@ -218,6 +229,7 @@ impl RowSource<'_> {
             View::Budget => self.filter(self.claim_rows()),
             View::History => self.filter(self.history_rows()),
             View::Agents => self.compared_rows(),
+            View::Fit => self.step_rows(),
             View::Files => {
                 let nodes = files.into_iter().flat_map(|(skill, files)| tree_nodes(skill, files));
                 nodes.map(ListRow::File).collect()

@@ -7,8 +7,10 @@ use ratatui::text::{Line, Span};
 
 use super::pane::ListPane;
 use super::rows::{ListRow, matcher, sort_name};
-use crate::agent::{Claim, ListedSkill, Scope};
+use crate::agent::claude::overrides::Override;
+use crate::agent::{Claim, ListedSkill, Scope, Switch};
 use crate::analysis::cost::{ADVISED_TIER1, ADVISED_TIER2};
+use crate::analysis::fit::Basis;
 use crate::analysis::history::DAYS;
 use crate::analysis::lint::Severity;
 use crate::analysis::tester::NO_SKILL;
@@ -19,6 +21,7 @@ use crate::render::{cut, mark, width};
 use crate::tui::analysis::is_about_budget;
 use crate::tui::changes::level_style;
 use crate::tui::context::{AppContext, Focus};
+use crate::tui::fit::Planning;
 use crate::tui::layout::Areas;
 use crate::tui::prompt::PromptPane;
 use crate::tui::views::{View, ViewSpec};
@@ -84,6 +87,9 @@ fn titles(
     let ViewSpec { list_title, headings, .. } = list.view.spec();
     let count = format!(" {}", thousands(list.rows.iter().filter(|it| it.is_selectable()).count()));
     let note = match list.view {
+        view if view.lists_skills() && !list.marked.is_empty() => {
+            format!(" {} marked", thousands(list.marked.len()))
+        }
         View::Skills if is_ranked => {
             let headings = if columns >= ROOMY { "estimate    T1   T2" } else { "estimate" };
             return (list_title.into(), count, headings);
@@ -102,6 +108,8 @@ fn titles(
 fn placeholder(list: &ListPane, cx: AppContext) -> &'static str {
     match cx.view {
         View::Files => "",
+        View::Fit if matches!(cx.analysis.fit.planning, Planning::Running(..)) => " Planning…",
+        View::Fit => " No steps",
         View::Overlap if cx.analysis.overlaps.is_none() => " Comparing…",
         View::Overlap => " No skills compete",
         View::Agents if cx.analysis.agents.is_none() => " Comparing…",
@@ -131,6 +139,7 @@ impl RowRenderer<'_> {
             ListRow::NoSkill(score) => self.no_skill(*score),
             ListRow::Claim(claim) => self.claim(claim),
             ListRow::Changed(skill) => self.changed(*skill),
+            ListRow::Step(step) => self.step(*step),
             ListRow::Group(group) => self.group(*group),
             ListRow::Compared(position, _) => self.compared(*position),
             ListRow::File(node) => {
@@ -191,6 +200,8 @@ impl RowRenderer<'_> {
             if word && status != "listed" { status } else { "" },
             if sign == "✗" { style } else { theme.muted },
         );
+        let (sign, style) =
+            if self.list.marked.contains(&listed) { ("✓", theme.key) } else { (sign, style) };
         self.line(Span::styled(format!("{sign} "), style), name, status, figures)
     }
 
@@ -325,6 +336,24 @@ impl RowRenderer<'_> {
         });
         let drift = Span::styled(if skill.has_drifted() { "≠ " } else { "  " }, theme.warning);
         self.line(drift, skill.name.as_str().into(), Span::default(), signs.collect())
+    }
+
+    fn step(&self, position: usize) -> Line<'static> {
+        let theme = self.cx.theme;
+        let Some(step) = self.cx.analysis.fit.report().and_then(|it| it.steps.get(position)) else {
+            return Line::default();
+        };
+        let (tick, style) =
+            if step.is_ticked { ("[x] ", Style::new()) } else { ("[ ] ", theme.muted) };
+        let sign = if step.basis == Basis::Raise { "+" } else { "" };
+        let columns = format!(" {:>5}", format!("{sign}{}", compact(step.columns)));
+        // The usual action gives way to a long name.
+        let action = Span::styled(format!(" {}", step.action()), theme.muted);
+        let (word, figures) = match step.change {
+            Override::Skill(_, Switch::NameOnly) => (action, vec![columns.into()]),
+            _ => (Span::default(), vec![action, columns.into()]),
+        };
+        self.line(Span::styled(tick, theme.key), Span::styled(step.subject(), style), word, figures)
     }
 
     fn group(&self, group: usize) -> Line<'static> {

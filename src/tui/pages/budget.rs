@@ -29,6 +29,9 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, listed: Option<Listed
         true => out.bullet("✓", theme.good, &report.verdict),
         false => out.bullet("!", theme.warning, &report.verdict),
     }
+    if report.can_be_fitted {
+        out.hanging(Span::styled("F ", theme.key), [BudgetReport::FIT.into()]);
+    }
     library.listing.caveats.iter().for_each(|caveat| out.bullet("!", theme.warning, caveat));
     if let Some(entry) = listed.and_then(ListedSkill::id) {
         switches(cx, out, entry);
@@ -43,15 +46,6 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, listed: Option<Listed
             Span::styled("→ ", theme.accent),
             [format!("{}: ", remedy.change).into(), outcome],
         );
-        if !remedy.switched_off.is_empty() {
-            let first =
-                remedy.switched_off.iter().take(8).map(|&entry| &*library.entries[entry].name);
-            let names = crate::base::text::one_line(&first.collect::<Vec<_>>().join(", "));
-            out.hanging(
-                Span::raw("  "),
-                [Span::styled(format!("starting with {names}"), theme.muted)],
-            );
-        }
     }
     library_cost(cx, out);
 }
@@ -63,7 +57,7 @@ fn switches(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId) {
     out.blank_line();
     cx.header(out, entry);
     if cx.entry(entry).plugin().is_some() {
-        return out.muted("A plugin's skill can't be switched by itself; disable the plugin with /plugin in Claude Code.");
+        return out.muted("A plugin's skill can't be switched by itself. Mark all of them with Space, and o switches the plugin.");
     }
     for switch in [Switch::On, Switch::NameOnly, Switch::UserOnly, Switch::Off] {
         let is_current = session.switch(name) == switch;

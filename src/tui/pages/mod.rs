@@ -7,6 +7,7 @@ mod context;
 mod cost;
 mod draft;
 mod file;
+mod fit;
 mod history;
 mod overlap;
 mod problems;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::context::PreviewContext;
 use super::draft::DraftSubject;
 use super::{
-    agents, budget, changes, cost, draft, file, history, overlap, problems, sent, skill, tree,
+    agents, budget, changes, cost, draft, file, fit, history, overlap, problems, sent, skill, tree,
 };
 use crate::agent::{Found, ListedSkill};
 use crate::analysis::Monitor;
@@ -21,6 +21,8 @@ pub enum Subject {
     Skill(SkillId, Arc<Found>, Location),
     Bundled(usize),
     Budget(Option<ListedSkill>),
+    /// With the selected step.
+    Fit(Option<usize>),
     Group(Option<usize>),
     /// Of one entry, or of all.
     History(Option<SkillId>),
@@ -35,6 +37,8 @@ impl Subject {
     pub fn of_list(list: &ListPane, location: &Location, analysis: &Analysis) -> Self {
         match (list.view, list.row(), list.selected) {
             (View::Budget, row, _) => Self::Budget(row.and_then(ListRow::skill)),
+            (View::Fit, Some(ListRow::Step(step)), _) => Self::Fit(Some(*step)),
+            (View::Fit, ..) => Self::Fit(None),
             (View::Overlap, Some(ListRow::Group(group)), _) => Self::Group(Some(*group)),
             (View::Overlap, ..) => Self::Group(None),
             (View::Changes, Some(ListRow::Changed(skill)), _) => Self::Changes(Some(*skill)),
@@ -58,8 +62,10 @@ impl Subject {
             Self::Nothing | Self::Draft(_) => 0,
             Self::Skill(_, found, location) => fingerprint((&found.path, &found.name, location)),
             Self::Bundled(position) => fingerprint(position),
-            Self::Group(position) | Self::Changes(position) => fingerprint(position),
             Self::Compared(skill) => fingerprint(skill),
+            Self::Group(position) | Self::Changes(position) | Self::Fit(position) => {
+                fingerprint(position)
+            }
             Self::Budget(listed) => fingerprint(listed),
             Self::History(entry) => fingerprint(entry),
         };
@@ -77,6 +83,7 @@ pub fn render(subject: &Subject, cx: &PreviewContext, monitor: Option<Monitor>) 
         Subject::Skill(entry, _, location) => tab(cx, out, *entry, location),
         Subject::Bundled(bundled) => skill::bundled(cx, out, *bundled),
         Subject::Budget(listed) => budget::page(cx, out, *listed),
+        Subject::Fit(step) => fit::page(cx, out, *step),
         Subject::Group(group) => overlap::page(cx, out, *group),
         Subject::Compared(skill) => agents::page(cx, out, *skill),
         Subject::History(entry) => history::page(cx, out, *entry),

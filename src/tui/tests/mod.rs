@@ -5,6 +5,7 @@ mod agents;
 mod browsing;
 mod changes;
 mod editing;
+mod fitting;
 mod safety;
 mod testing;
 

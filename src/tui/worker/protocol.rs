@@ -21,6 +21,7 @@ use crate::render::Theme;
 use crate::tui::analysis::{Analysis, Problem};
 use crate::tui::changes::Comparison;
 use crate::tui::drafts::Draft;
+use crate::tui::fit::Planning;
 use crate::tui::pages::{PreviewContext, Subject};
 use crate::tui::preview::{Preview, RenderedFile};
 use crate::tui::prompt::PromptResult;
@@ -42,6 +43,7 @@ pub enum Lane {
     Relint,
     Overlap,
     Agents,
+    Fit,
     History,
     Replay,
     LoadRate,
@@ -77,6 +79,7 @@ pub enum Request {
     Relint(Analysis, Vec<SkillId>),
     FindOverlaps(Analysis),
     CompareAgents(Arc<Library>),
+    Fit(Analysis),
     ReadHistory(Session),
     Replay(Analysis, Arc<History>),
     FindLoadRate(Analysis, Arc<History>),
@@ -105,6 +108,7 @@ impl Request {
             Self::Relint(..) => Lane::Relint,
             Self::FindOverlaps(_) => Lane::Overlap,
             Self::CompareAgents(_) => Lane::Agents,
+            Self::Fit(_) => Lane::Fit,
             Self::ReadHistory(_) => Lane::History,
             Self::Replay(..) => Lane::Replay,
             Self::FindLoadRate(..) => Lane::LoadRate,
@@ -140,6 +144,7 @@ pub enum Response {
     Relinted(Vec<(SkillId, Vec<Problem>)>),
     OverlapsFound(Vec<Overlap>),
     AgentsCompared(Result<AgentsReport>),
+    Fitted(Planning),
     HistoryRead(Option<Arc<History>>),
     Replayed(Option<Arc<Replay>>),
     DiscrepanciesFound(Discrepancies),

@@ -67,6 +67,7 @@ pub fn serve(request: Request, reply: &Reply) {
         Request::CompareAgents(library) => {
             Response::AgentsCompared(in_bulk(|| AgentsReport::of(&library)))
         }
+        Request::Fit(analysis) => return tester::fit(&analysis, reply),
         Request::ReadHistory(session) => Response::HistoryRead(
             in_bulk(|| History::read(&session, reply.cancelled)).map(Arc::new),
         ),

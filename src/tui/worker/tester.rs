@@ -8,6 +8,8 @@ use anyhow::Result;
 use super::bulk::in_bulk;
 use super::protocol::{Reply, Response};
 use crate::agent::Agent;
+use crate::analysis::Monitor;
+use crate::analysis::fit::FitReport;
 use crate::analysis::history::{History, LoadRate, Replay};
 use crate::analysis::lint;
 use crate::analysis::tester::Readings;
@@ -16,6 +18,7 @@ use crate::library::SkillId;
 use crate::render::Theme;
 use crate::tui::analysis::{Analysis, Problem};
 use crate::tui::drafts::Draft;
+use crate::tui::fit::Planning;
 use crate::tui::prompt::{PromptResult, Stage};
 
 /// Reading starts after a pause this long, so that a burst of keys starts none.
@@ -86,6 +89,25 @@ pub fn lint(Analysis { library, tester, .. }: &Analysis, choices: lint::Choices)
         problem.entry.map_or(&mut shared, |skill| &mut by_skill[skill]).push(problem);
     }
     Response::Linted { options, by_skill, shared }
+}
+
+pub fn fit(Analysis { library, tester, history, fit, .. }: &Analysis, reply: &Reply) {
+    const PROGRESS_STEPS: usize = 20;
+    let send = |planning| reply.send(Response::Fitted(planning));
+    let session = match library.claude(FitReport::FEATURE) {
+        Ok(session) => session,
+        Err(error) => return send(Planning::Refused(error.to_string())),
+    };
+    let progress = |done: usize, total: usize| {
+        if done.is_multiple_of(total.div_ceil(PROGRESS_STEPS)) {
+            send(Planning::Running(done, total));
+        }
+    };
+    let monitor = Monitor { progress: &progress, ..reply.monitor() };
+    tester.warm();
+    let report =
+        in_bulk(|| FitReport::of(tester, &session, history.as_deref(), &fit.wishes, monitor));
+    report.into_iter().for_each(|report| send(Planning::Done(Arc::new(report))));
 }
 
 pub fn find_overlaps(Analysis { tester, .. }: &Analysis) -> Response {
