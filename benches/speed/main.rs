@@ -97,6 +97,8 @@ fn main() -> Result<()> {
         run(diff)
     })?;
     println!("\n`diff` of one description, on 100 skills with 20 tests each: {time:.2?}");
+    let time = arguments.median(|| run(home.command(PROGRAM.as_ref(), "tune SKILL")))?;
+    println!("`tune` of one of them: {time:.2?}");
     let fit = || run(home.command(PROGRAM.as_ref(), "fit --model claude-sonnet-4-6"));
     println!("`fit` on the same, with a 200,000 window: {:.2?}", arguments.median(fit)?);
     Ok(())

@@ -12,6 +12,7 @@ mod monitor;
 pub mod portability;
 pub mod tester;
 pub mod tests;
+pub mod tune;
 
 pub use monitor::Monitor;
 pub mod why;

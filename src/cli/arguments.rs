@@ -63,6 +63,8 @@ pub enum Command {
     Test(test::TestCommand),
     /// Show what changed for the agent since a git revision, and fail on a regression
     Diff(super::diff::Diff),
+    /// Say what each sentence of a description does, and draft a better one
+    Tune(super::tune::Tune),
     /// Show how the skills were really used, from Claude Code's transcripts
     History(super::history::HistoryCommand),
     /// Change one frontmatter field, and nothing else

@@ -1,4 +1,4 @@
-//! What `match --live` and `test --live` share: the options, the progress, and ending well on a signal.
+//! What the commands with `--live` share: the options, the progress, and ending well on a signal.
 
 use std::collections::HashMap;
 use std::io::{self, IsTerminal, Write};
@@ -43,38 +43,45 @@ impl LiveOptions {
         library: &Library,
         prompts: impl IntoIterator<Item = P>,
     ) -> Result<Vec<Tally>> {
+        let batch = Batch::new(&library.claude(live::FEATURE)?, prompts, self.options());
+        cancelled_by_signals(|cancel| {
+            let requests = counted(batch.requests(), "paid request");
+            tell(format_args!("this makes {requests} through Claude Code"));
+            batch.run(cancel, |progress| show_progress("live runs", progress))
+        })
+    }
+
+    pub fn options(&self) -> live::Options {
         let usual = live::Options::default();
-        let options = live::Options {
+        live::Options {
             runs: self.runs.map_or(usual.runs, usize::from),
             timeout: self
                 .timeout
                 .map_or(usual.timeout, |seconds| Duration::from_secs(seconds.into())),
             at_once: self.jobs.map_or(usual.at_once, usize::from),
-        };
-        let batch = Batch::new(&library.claude(live::FEATURE)?, prompts, options);
-        let (cancel, is_over) =
-            (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(false)));
-        #[cfg(unix)]
-        let hang_up = [signal_hook::consts::SIGHUP];
-        #[cfg(not(unix))]
-        let hang_up = [];
-        for &signal in signal_hook::consts::TERM_SIGNALS.iter().chain(&hang_up) {
-            flag::register_conditional_default(signal, is_over.clone())?;
-            flag::register(signal, cancel.clone())?;
         }
-        tell(format_args!(
-            "this makes {} through Claude Code",
-            counted(batch.requests(), "paid request")
-        ));
-        let tallies = batch.run(&cancel, show_progress);
-        is_over.store(true, Ordering::SeqCst);
-        tallies
     }
 }
 
-fn show_progress(Progress { done, failed, total }: Progress) {
+/// While `work` lasts, a signal sets its flag, so that it can end the clients that it started.
+pub fn cancelled_by_signals<T>(work: impl FnOnce(&AtomicBool) -> Result<T>) -> Result<T> {
+    let (cancel, is_over) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(false)));
+    #[cfg(unix)]
+    let hang_up = [signal_hook::consts::SIGHUP];
+    #[cfg(not(unix))]
+    let hang_up = [];
+    for &signal in signal_hook::consts::TERM_SIGNALS.iter().chain(&hang_up) {
+        flag::register_conditional_default(signal, is_over.clone())?;
+        flag::register(signal, cancel.clone())?;
+    }
+    let outcome = work(&cancel);
+    is_over.store(true, Ordering::SeqCst);
+    outcome
+}
+
+pub fn show_progress(stage: &str, Progress { done, failed, total }: Progress) {
     if io::stderr().is_terminal() {
-        let line = format!("{done} of {total} done, {failed} failed; Ctrl-C cancels");
+        let line = format!("{stage}: {done} of {total} done, {failed} failed; Ctrl-C cancels");
         let shown = if done == total { " ".repeat(line.len()) } else { line };
         // With standard error gone there is nobody to show it to.
         let _ = write!(io::stderr(), "{shown}\r");

@@ -22,6 +22,7 @@ mod show;
 mod switch;
 mod test;
 mod tokens;
+mod tune;
 mod why;
 
 use std::io::{self, IsTerminal, Write};
@@ -84,6 +85,7 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
         Command::Agents(command) => command.run(options, out),
         Command::Test(command) => command.run(options, out),
         Command::Diff(command) => command.run(options, out),
+        Command::Tune(command) => command.run(options, out),
         Command::History(command) => command.run(options, out),
         Command::Set(command) => command.run(options, out),
         Command::Switch(command) => command.run(options, out),

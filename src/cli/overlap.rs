@@ -8,8 +8,10 @@ use super::options::Options;
 use super::options::Paths;
 use super::output::row;
 use super::output::{Ending, Output};
+use super::progress::with_progress;
 use crate::analysis::tester::{self, Tester};
-use crate::base::text::{counted, percent};
+use crate::analysis::tune::Contest;
+use crate::base::text::{counted, one_line, percent};
 
 #[derive(Args)]
 pub struct Overlap {
@@ -23,17 +25,19 @@ pub struct Overlap {
 impl Overlap {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
         let library = options.library(&self.opened.paths)?;
-        let groups = Tester::new(library.clone()).overlaps();
+        let tester = Tester::new(library.clone());
+        let (groups, shown) = (tester.overlaps(), self.top.unwrap_or(20));
+        let strongest = &groups[..shown.min(groups.len())];
+        let contests = with_progress("finding prompts", |it| Contest::of(&tester, strongest, it))?;
         if options.json {
-            let groups = groups.iter().take(self.top.unwrap_or(usize::MAX)).map(|group| {
+            let groups = groups.iter().take(self.top.unwrap_or(usize::MAX)).enumerate().map(|(position, group)| {
                 let skills: Vec<_> = group.members.iter().map(|&member| library.name_of(member)).collect();
-                json!({"skills": skills, "strength": group.strength, "shared": group.shared, "matrix": group.matrix})
+                json!({"skills": skills, "strength": group.strength, "shared": group.shared, "matrix": group.matrix, "contest": contests.get(position)})
             });
             out.json(&groups.collect::<Value>())?;
             return Ok(Ending::Fine);
         }
-        let shown = self.top.unwrap_or(20);
-        for group in groups.iter().take(shown) {
+        for (group, contest) in groups.iter().zip(&contests) {
             out.line(format_args!(
                 "{} overlap on: {}",
                 percent(group.strength),
@@ -45,7 +49,14 @@ impl Overlap {
                 row!["", cells.collect::<String>(), library.name_of(member)]
             });
             out.table("lll", rows)?;
-            out.line("")?;
+            match contest {
+                Some(it) => out.line(format_args!(
+                    "  they fight over “{}”\n    {}\n",
+                    one_line(&it.prompt),
+                    it.note()
+                ))?,
+                None => out.line(format_args!("  {}\n", Contest::NONE))?,
+            }
         }
         if !groups.is_empty() {
             out.line(tester::Overlap::LEGEND)?;
@@ -56,6 +67,9 @@ impl Overlap {
             String::new()
         };
         out.line(format_args!("{} of competing skills{more}", counted(groups.len(), "group")))?;
+        if !groups.is_empty() {
+            out.line("`skilltui tune SKILL` says what to change")?;
+        }
         Ok(Ending::Fine)
     }
 }

@@ -10,7 +10,7 @@ mod stages;
 mod tests;
 
 pub use explain::{Explanation, Influence};
-pub use ranker::clauses::sentences;
+pub use ranker::clauses::{description_phrases, sentences};
 pub use ranker::document::Candidate;
 pub use ranker::index::Index;
 pub use ranker::overlap::{Group, STRONG_OVERLAP};

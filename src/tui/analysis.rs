@@ -14,6 +14,7 @@ use crate::analysis::history::{Discrepancies, History, LoadRate, Replay, SkillHi
 use crate::analysis::lint::{self, Capability, Diagnostic};
 use crate::analysis::portability::AgentsReport;
 use crate::analysis::tester::{Overlap, Tester};
+use crate::analysis::tune::TuneReport;
 use crate::library::{Library, SkillId};
 
 /// A finding without its fix, which is large, and is worked out afresh when it is asked for.
@@ -50,6 +51,12 @@ pub struct SkillFacts {
     pub problems: Option<Arc<[Problem]>>,
 }
 
+#[derive(Clone)]
+pub enum Tuning {
+    Running { done: usize, total: usize },
+    Done(Arc<TuneReport>),
+}
+
 /// What takes reading a skill's bundled files. The first worker to ask computes it.
 #[derive(Default)]
 struct BundleCache {
@@ -78,6 +85,8 @@ pub struct Analysis {
     pub overlaps: Option<Arc<Vec<Overlap>>>,
     /// It has libraries of its own, so it stands until the next one replaces it.
     pub agents: Option<Arc<AgentsReport>>,
+    /// Of the skill that was tuned last, at this `files_revision`.
+    pub tuning: Option<(SkillId, u64, Tuning)>,
     pub history: Option<Arc<History>>,
     pub load_rate: Option<LoadRate>,
     pub replay: Option<Arc<Replay>>,
@@ -105,6 +114,7 @@ impl Analysis {
             lint_options: Arc::default(),
             shared_problems: Arc::default(),
             overlaps: None,
+            tuning: None,
             agents: None,
             history: None,
             load_rate: None,
@@ -156,6 +166,16 @@ impl Analysis {
     pub fn context_cost(&self, prompt: &str, skills: &[SkillId]) -> Option<ContextCost> {
         let files = self.files(*skills.first()?);
         Some(ContextCost::of(&self.library, self.listing_cost(), prompt, skills, &files))
+    }
+
+    /// Both revisions only rise, so their sum changes when either does.
+    pub fn files_revision(&self) -> u64 {
+        self.revision + self.bundle_revision
+    }
+
+    pub fn tuning_of(&self, skill: SkillId) -> Option<&Tuning> {
+        let (tuned, revision, tuning) = self.tuning.as_ref()?;
+        (*tuned == skill && *revision == self.files_revision()).then_some(tuning)
     }
 
     pub fn problems_of(&self, skill: SkillId) -> &[Problem] {

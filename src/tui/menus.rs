@@ -95,6 +95,7 @@ pub fn confirm_write(cx: AppContext, planned: Box<PlannedWrite>) -> Dialog<Comma
             format!("Fix: {}", problem.fix_title.as_deref().unwrap_or_default())
         }
         Write::Fit { changes, .. } => format!("Make it fit: {}", counted(changes.len(), "step")),
+        Write::Tune { base, .. } => format!("Tune {}", base.name),
         _ => "Before this is written".to_owned(),
     };
     let (warnings, diff) =

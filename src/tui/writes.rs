@@ -42,6 +42,11 @@ pub enum Write {
         text: String,
         version: u64,
     },
+    /// A draft that `tune` offered.
+    Tune {
+        base: Arc<Found>,
+        text: String,
+    },
     Rename {
         skill: Arc<Found>,
         name: String,
@@ -99,7 +104,9 @@ impl Write {
                 plan.configure(changes, *target)
             }
             Self::AddTest { skill, case } => plan.add_case(skill, case),
-            Self::Save { base, text, .. } => plan.save(base, text.clone()),
+            Self::Save { base, text, .. } | Self::Tune { base, text } => {
+                plan.save(base, text.clone())
+            }
             Self::Rename { skill, name } => {
                 moved_from = Some(skill.path.clone());
                 plan.rename(skill, name)
@@ -128,7 +135,10 @@ impl Write {
 impl PlannedWrite {
     /// Whether the user expects its diff, whatever the warnings.
     pub fn is_shown_first(&self) -> bool {
-        matches!(self.write, Write::Fix { .. } | Write::Fit { .. } | Write::SwitchAll { .. })
+        matches!(
+            self.write,
+            Write::Fix { .. } | Write::Tune { .. } | Write::Fit { .. } | Write::SwitchAll { .. }
+        )
     }
 
     pub fn needs_confirmation(&self) -> bool {

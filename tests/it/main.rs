@@ -19,5 +19,6 @@ mod recorded;
 mod secrets;
 mod setups;
 mod tui;
+mod tune;
 mod why;
 mod writing;

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Stands in for Claude Code in the tests of live runs. Run number N records what it was given in $RUNS/N, and
-# does what the Nth word of $REPLIES says; the last word goes for every later run.
+# does what the Nth word of $REPLIES says; the last word goes for every later run. `says:FILE` answers with the
+# JSON string in that file, which lies beside $RUNS.
 PATH=/usr/bin:/bin
 [ "$1" != --version ] || { echo "${VERSION-2.1.358} (Claude Code)"; exit; }
 number=1
@@ -16,6 +17,10 @@ reply=$(echo "$REPLIES" | awk -v n="$number" '{ print $(n < NF ? n : NF) }')
 case $reply in
 nothing)
     echo '{"type":"assistant","message":{"content":[{"type":"text","text":"ok"}]}}'
+    echo '{"type":"result","subtype":"success","is_error":false}'
+    ;;
+says:*)
+    printf '{"type":"assistant","message":{"content":[{"type":"text","text":%s}]}}\n' "$(cat "$RUNS/../${reply#says:}")"
     echo '{"type":"result","subtype":"success","is_error":false}'
     ;;
 logged-out)

@@ -2,8 +2,11 @@
 
 use super::engine::Tester;
 use super::listing_index::Texts;
+use super::outcome::Outcome;
 use crate::agent::ListedSkill;
+use crate::base::secrets;
 use crate::library::SkillId;
+use crate::rank::Candidate;
 
 const SHADES: [char; 4] = ['░', '▒', '▓', '█'];
 
@@ -42,6 +45,25 @@ impl Tester {
         });
         let is_asked = |skill: &ListedSkill| skill.id().is_some_and(|id| self.library.is_asked(id));
         groups.filter(|group| group.members.iter().any(is_asked)).collect()
+    }
+
+    /// The outcome of a prompt that calls no skill, with the line of `absent` left blank. Between
+    /// twins the winner takes nearly all the probability, so only this shows that both fit.
+    pub fn test_without(
+        &self,
+        prompt: &str,
+        absent: Option<ListedSkill>,
+        is_read: bool,
+    ) -> Option<Outcome> {
+        let (listing, prompt) = (self.index(Texts::Full), secrets::covered(prompt));
+        let blank = Candidate { name: String::new(), text: String::new() };
+        let index = match absent {
+            Some(skill) => &listing.index.with_candidate(listing.position(skill)?, blank),
+            None => &listing.index,
+        };
+        let ranking =
+            if is_read { index.read(&prompt, &|| false)? } else { index.rank(&prompt, Vec::new()) };
+        Some(listing.outcome(&ranking))
     }
 
     /// The skills whose lines are closest to this one's, closest first.

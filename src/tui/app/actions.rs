@@ -35,7 +35,7 @@ pub fn is_available(app: &App, action: Action) -> bool {
             app.analysis.fit.report().is_some_and(|it| it.before.over_budget() > 0)
         }
         Show(View::Fit) => view != View::Fit,
-        Edit | EditExternally | Why | Override | OverrideForUser | Copy => has_skill,
+        Edit | EditExternally | Why | Tune | Override | OverrideForUser | Copy => has_skill,
         Raw => has_skill && app.preview.content.body.is_some(),
         ShouldTrigger | ShouldNotTrigger => has_skill && has_prompt,
         Complete => is_browsing && completion(app).is_some(),
@@ -95,6 +95,10 @@ pub fn perform(app: &mut App, action: Action) {
         Why => {
             show_tab(app, Tab::Why);
             app.focus = if app.areas().is_split { Focus::List } else { Focus::Preview };
+        }
+        Tune => {
+            show_tab(app, Tab::Tune);
+            app.focus = Focus::Preview;
         }
         Edit => {
             if let Some(skill) = app.list.selected {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::message::Effect;
 use super::state::App;
 use crate::analysis::history::History;
+use crate::tui::analysis::Tuning;
 use crate::tui::pages::{DraftSubject, PreviewContext, Subject};
-use crate::tui::preview::fingerprint;
+use crate::tui::preview::{Tab, fingerprint};
 use crate::tui::views::View;
 use crate::tui::worker::{Lane, Request};
 
@@ -15,8 +16,7 @@ use crate::tui::worker::{Lane, Request};
 pub fn sync(app: &mut App, width: usize) {
     let App { list, preview, prompt, editor, analysis, theme, jobs, effects, .. } = app;
     let (analysis, revision) = (&*analysis, analysis.revision);
-    // Both only rise, so the sum changes when either does.
-    let files_revision = revision + analysis.bundle_revision;
+    let files_revision = analysis.files_revision();
 
     effects.extend(jobs.sync(Lane::Predict, (files_revision, prompt.text()), || {
         let (analysis, theme) = (analysis.clone(), theme.clone());
@@ -63,6 +63,14 @@ pub fn sync(app: &mut App, width: usize) {
         }
         let (draft, tests) = (editor.draft(), editor.tests.1.clone());
         Some(Request::TestDraft { analysis: analysis.clone(), skill, draft, tests })
+    }));
+
+    let is_tuning =
+        list.view == View::Skills && preview.location.tab == Tab::Tune && editor.is_none();
+    let tuned = list.selected.filter(|_| is_tuning);
+    effects.extend(jobs.sync(Lane::Tune, (files_revision, tuned), || {
+        let skill = tuned.filter(|&it| !matches!(analysis.tuning_of(it), Some(Tuning::Done(_))))?;
+        Some(Request::Tune(analysis.clone(), skill))
     }));
 
     let browsed = list.selected.filter(|_| list.view == View::Files);

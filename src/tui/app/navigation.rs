@@ -10,6 +10,7 @@ use crate::tui::list::ListEvent;
 use crate::tui::preview::{Tab, Target};
 use crate::tui::views::View;
 use crate::tui::widgets::Input;
+use crate::tui::writes::Write;
 
 /// The rows that a page key moves by.
 pub fn page(app: &App) -> isize {
@@ -92,6 +93,11 @@ fn follow(app: &mut App, target: Target) {
         Target::Problem(problem) => app.preview.open_line(problem.path.clone(), problem.line),
         Target::Uncover => app.toggle_cover(),
         Target::Prompt(prompt) => try_prompt(app, &prompt),
+        Target::Draft(text) => {
+            if let Some(base) = app.context().entry().map(|entry| entry.found.clone()) {
+                commands::run(app, Command::Write(Write::Tune { base, text }));
+            }
+        }
         Target::Skill(path) => {
             if let Some(skill) = app.analysis.find(&path) {
                 app.update_list(ListEvent::Select(skill));

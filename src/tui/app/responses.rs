@@ -78,6 +78,10 @@ pub fn receive(app: &mut App, response: Response) {
             app.analysis.fit.receive(planning);
             marks::show_plan(app);
         }
+        Response::Tuned(skill, tuning) => {
+            app.analysis.tuning = Some((skill, app.analysis.files_revision(), tuning));
+            app.preview_version += 1;
+        }
         Response::HistoryRead(history) => {
             (app.analysis.history, app.analysis.replay) = (history, None);
             show_new_facts(app, &[Sort::Uses]);

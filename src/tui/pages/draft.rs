@@ -93,18 +93,21 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, subject: &DraftSubjec
 }
 
 fn effect(cx: &PreviewContext, out: &mut PreviewBuilder, effect: &Effect, entry: SkillId) {
-    let (theme, total) = (out.theme, effect.results.len());
-    if total == 0 {
-        return out.heading("Tests", "none here or among its rivals");
+    let (theme, total) = (out.theme, effect.own.len());
+    if effect.watched == 0 {
+        return out.heading("Tests", "none in the library");
     }
-    out.heading("Tests", "its own and its rivals'");
-    let passed = Tally::of(&effect.results).passed();
-    let style = if passed == total { theme.good } else { theme.warning };
-    out.meter("pass", share(passed, total), style, format!("{passed}/{total}"));
-    let mut failing = effect.results.clone();
-    failing.retain(|it| {
-        it.test.skill == Some(entry) && it.failure.is_some() && !effect.broken.contains(it)
-    });
+    out.heading("Tests", format!("watching all {}", thousands(effect.watched)));
+    if total > 0 {
+        let passed = Tally::of(&effect.own).passed();
+        let style = if passed == total { theme.good } else { theme.warning };
+        out.meter("its own pass", share(passed, total), style, format!("{passed}/{total}"));
+    }
+    if effect.broken.is_empty() && effect.fixed.is_empty() {
+        out.muted("The draft changes none.");
+    }
+    let mut failing = effect.own.clone();
+    failing.retain(|it| it.failure.is_some() && !effect.broken.contains(it));
     for (verb, style, results) in [
         ("Breaks", theme.error, &effect.broken),
         ("Fixes", theme.good, &effect.fixed),

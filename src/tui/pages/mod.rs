@@ -15,6 +15,7 @@ mod sent;
 mod skill;
 mod subject;
 mod tree;
+mod tune;
 
 pub use context::PreviewContext;
 pub use draft::DraftSubject;

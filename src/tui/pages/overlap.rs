@@ -3,8 +3,10 @@
 use ratatui::text::{Line, Span};
 
 use super::context::PreviewContext;
+use super::tune;
 use crate::agent::ListedSkill;
 use crate::analysis::tester::Overlap;
+use crate::analysis::tune::Contest;
 
 use crate::base::text::percent;
 use crate::rank::STRONG_OVERLAP;
@@ -46,6 +48,7 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, group: Option<usize>)
         out.preview.head.push(line);
     }
     out.muted(Overlap::LEGEND);
+    contest(cx, out, group);
     for (&listed, number) in group.members.iter().zip(1..) {
         out.blank_line();
         let name = |out: &mut PreviewBuilder| {
@@ -71,5 +74,16 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, group: Option<usize>)
             "  ".into(),
             mark(&Line::raw(&text), &shared.collect::<Vec<_>>(), theme.matched),
         );
+    }
+}
+
+fn contest(cx: &PreviewContext, out: &mut PreviewBuilder, group: &Overlap) {
+    out.heading("They fight over", "");
+    let find =
+        |monitor| Contest::of(&cx.analysis.tester, std::slice::from_ref(group), monitor)?.pop();
+    match out.slow_pass().and_then(find) {
+        Some(Some(contest)) => tune::prompt(out, "?", &contest.prompt, &contest.note()),
+        Some(None) => out.muted(Contest::NONE),
+        None => out.muted("Looking for a prompt…\n "),
     }
 }

@@ -106,6 +106,7 @@ fn tab(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId, location: 
             cx.header(out, entry);
             explain::why(out, &cx.analysis, entry, cx.prompt.as_deref());
         }
+        (None, Tab::Tune) => super::tune::page(cx, out, entry),
         (None, Tab::Problems) => problems::page(cx, out, entry),
     }
 }

@@ -27,6 +27,8 @@ pub enum Target {
     Uncover,
     Problem(Box<Problem>),
     Prompt(String),
+    /// A new text for the selected skill's file.
+    Draft(String),
     /// A skill, by its file.
     Skill(PathBuf),
 }

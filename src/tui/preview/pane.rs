@@ -18,15 +18,17 @@ pub enum Tab {
     Cost,
     Sent,
     Why,
+    Tune,
     Problems,
 }
 
-pub const TABS: [(Tab, &str); 6] = [
+pub const TABS: [(Tab, &str); 7] = [
     (Tab::Skill, "Skill"),
     (Tab::Files, "Files"),
     (Tab::Cost, "Cost"),
     (Tab::Sent, "As sent"),
     (Tab::Why, "Why"),
+    (Tab::Tune, "Tune"),
     (Tab::Problems, "Problems"),
 ];
 

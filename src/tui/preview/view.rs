@@ -23,6 +23,7 @@ pub fn tab_labels(preview: &PreviewPane, cx: AppContext, area: Rect) -> Vec<Labe
     let row = border.unwrap_or_default().inner(Margin::new(1, 0));
     let label = |&(tab, name): &(Tab, &'static str)| {
         let style = if tab == current { theme.accent.bold().underlined() } else { theme.muted };
+        let name = if tab == Tab::Sent && row.width < 46 { "Sent" } else { name };
         let name = if tab == current || row.width >= 42 { name } else { &name[..1] };
         let problems = cx
             .selected
@@ -32,7 +33,7 @@ pub fn tab_labels(preview: &PreviewPane, cx: AppContext, area: Rect) -> Vec<Labe
             Span::styled(format!(" {}", problems.len()), severity_sign(worst.severity(), theme).1)
         });
         let mut line = title(theme, [Span::styled(name, style)].into_iter().chain(count));
-        if row.width < 56 && tab != Tab::Problems {
+        if row.width < 59 && tab != Tab::Problems {
             line.spans.pop();
         }
         (tab, line)

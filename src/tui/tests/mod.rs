@@ -8,6 +8,7 @@ mod editing;
 mod fitting;
 mod safety;
 mod testing;
+mod tuning;
 
 use std::collections::VecDeque;
 use std::fs;

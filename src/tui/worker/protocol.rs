@@ -18,7 +18,7 @@ use crate::analysis::tester::{Overlap, Readings};
 use crate::analysis::tests::{Effect, Watch};
 use crate::library::{Library, SkillId};
 use crate::render::Theme;
-use crate::tui::analysis::{Analysis, Problem};
+use crate::tui::analysis::{Analysis, Problem, Tuning};
 use crate::tui::changes::Comparison;
 use crate::tui::drafts::Draft;
 use crate::tui::fit::Planning;
@@ -42,6 +42,7 @@ pub enum Lane {
     Lint,
     Relint,
     Overlap,
+    Tune,
     Agents,
     Fit,
     History,
@@ -78,6 +79,7 @@ pub enum Request {
     /// Lints the skills whose bundled files have changed.
     Relint(Analysis, Vec<SkillId>),
     FindOverlaps(Analysis),
+    Tune(Analysis, SkillId),
     CompareAgents(Arc<Library>),
     Fit(Analysis),
     ReadHistory(Session),
@@ -107,6 +109,7 @@ impl Request {
             Self::Lint(..) => Lane::Lint,
             Self::Relint(..) => Lane::Relint,
             Self::FindOverlaps(_) => Lane::Overlap,
+            Self::Tune(..) => Lane::Tune,
             Self::CompareAgents(_) => Lane::Agents,
             Self::Fit(_) => Lane::Fit,
             Self::ReadHistory(_) => Lane::History,
@@ -143,6 +146,7 @@ pub enum Response {
     },
     Relinted(Vec<(SkillId, Vec<Problem>)>),
     OverlapsFound(Vec<Overlap>),
+    Tuned(SkillId, Tuning),
     AgentsCompared(Result<AgentsReport>),
     Fitted(Planning),
     HistoryRead(Option<Arc<History>>),

@@ -68,6 +68,7 @@ pub fn serve(request: Request, reply: &Reply) {
             Response::AgentsCompared(in_bulk(|| AgentsReport::of(&library)))
         }
         Request::Fit(analysis) => return tester::fit(&analysis, reply),
+        Request::Tune(analysis, skill) => return tester::tune(&analysis, skill, reply),
         Request::ReadHistory(session) => Response::HistoryRead(
             in_bulk(|| History::read(&session, reply.cancelled)).map(Arc::new),
         ),

@@ -14,9 +14,10 @@ use crate::analysis::history::{History, LoadRate, Replay};
 use crate::analysis::lint;
 use crate::analysis::tester::Readings;
 use crate::analysis::tests::Watch;
+use crate::analysis::tune::TuneReport;
 use crate::library::SkillId;
 use crate::render::Theme;
-use crate::tui::analysis::{Analysis, Problem};
+use crate::tui::analysis::{Analysis, Problem, Tuning};
 use crate::tui::drafts::Draft;
 use crate::tui::fit::Planning;
 use crate::tui::prompt::{PromptResult, Stage};
@@ -24,6 +25,8 @@ use crate::tui::prompt::{PromptResult, Stage};
 /// Reading starts after a pause this long, so that a burst of keys starts none.
 const READING_DELAY: Duration = Duration::from_millis(25);
 const EXPLAINING_DELAY: Duration = Duration::from_millis(100);
+/// So that scrolling through the list tunes nothing.
+const TUNING_DELAY: Duration = Duration::from_millis(150);
 
 /// Reads the library again, and reuses what it can of the old index.
 pub fn scan(old: &Analysis, agent: &'static dyn Agent) -> Result<Analysis> {
@@ -62,7 +65,7 @@ pub fn predict(
     }
 }
 
-/// Runs the skill's trigger tests, and its neighbours', on the draft.
+/// Runs the skill's trigger tests on the draft, and every other that the draft could turn.
 pub fn test_draft(
     analysis: &Analysis,
     skill: SkillId,
@@ -71,14 +74,28 @@ pub fn test_draft(
     reply: &Reply,
 ) -> Option<Response> {
     let (tester, text) = (&analysis.tester, draft.text().ok()?);
-    tester.warm();
-    let tests = tests.get_or_init(|| Watch::load(tester, skill));
-    if tests.is_empty() {
+    let tests = tests.get_or_init(|| Watch::load(&analysis.library, skill));
+    if tests.tests().is_empty() {
         return Some(Response::DraftTested(Arc::default()));
     }
+    tester.warm();
     let drafted = tester.with_draft(skill, text);
     drafted.warm();
-    Some(Response::DraftTested(Arc::new(in_bulk(|| tests.effect(&drafted, reply.monitor()))?)))
+    let effect = in_bulk(|| tests.effect(tester, &drafted, reply.monitor()))?;
+    Some(Response::DraftTested(Arc::new(effect)))
+}
+
+pub fn tune(Analysis { tester, .. }: &Analysis, skill: SkillId, reply: &Reply) {
+    if !reply.outlasts(TUNING_DELAY) {
+        return;
+    }
+    tester.warm();
+    let progress =
+        |done, total| reply.send(Response::Tuned(skill, Tuning::Running { done, total }));
+    let monitor = Monitor { progress: &progress, ..reply.monitor() };
+    if let Some(report) = in_bulk(|| TuneReport::of(tester, skill, monitor)) {
+        reply.send(Response::Tuned(skill, Tuning::Done(Arc::new(report))));
+    }
 }
 
 pub fn lint(Analysis { library, tester, .. }: &Analysis, choices: lint::Choices) -> Response {

@@ -57,6 +57,7 @@ pub struct Batch {
     distinct: Vec<(String, Option<Tally>)>,
     /// For each prompt given, its position in `distinct`.
     positions: Vec<usize>,
+    has_tools: bool,
 }
 
 impl Batch {
@@ -74,7 +75,12 @@ impl Batch {
             })
         };
         let positions = prompts.into_iter().map(position).collect();
-        Self { session: session.clone(), options, distinct, positions }
+        Self { session: session.clone(), options, distinct, positions, has_tools: true }
+    }
+
+    /// One request for text. The model is offered no tool, so it can't answer by calling a skill.
+    pub fn writing(session: &Session, request: String, options: Options) -> Self {
+        Self { has_tools: false, ..Self::new(session, [request], Options { runs: 1, ..options }) }
     }
 
     /// How many paid requests [`Batch::run`] will make, if none has to be retried.
@@ -104,8 +110,12 @@ impl Batch {
                 self.distinct.iter().enumerate().filter(|(_, (_, offline))| offline.is_none());
             let requests = asked.flat_map(|run| std::iter::repeat_n(run, self.options.runs)).map(
                 |(key, (text, _))| {
-                    let (command, expected, timeout) =
+                    let (mut command, mut expected, timeout) =
                         (stage.command(), stage.copied.clone(), self.options.timeout);
+                    if !self.has_tools {
+                        command.args(["--tools", ""]);
+                        expected = [].into();
+                    }
                     (key, Request { command, prompt: prompt::disarm(text), expected, timeout })
                 },
             );
@@ -151,7 +161,7 @@ fn offline(session: &Session, prompt: &str) -> Option<Tally> {
         None => return None,
     };
     Some(Tally {
-        answers: vec![Answer { skills, model: None }],
+        answers: vec![Answer { skills, ..Answer::default() }],
         failures: Vec::new(),
         is_offline: true,
     })

@@ -90,6 +90,8 @@ pub struct Answer {
     pub skills: Vec<String>,
     /// The model that answered. After an error Claude Code may fall back to another.
     pub model: Option<String>,
+    /// What Claude wrote in that turn.
+    pub text: String,
 }
 
 /// All the runs of one prompt.
@@ -176,7 +178,7 @@ mod tests {
     fn tally(runs: &[&[&str]], failures: Vec<Failure>) -> Tally {
         let answer = |skills: &&[&str]| Answer {
             skills: skills.iter().map(|&s| s.into()).collect(),
-            model: None,
+            ..Answer::default()
         };
         Tally { answers: runs.iter().map(answer).collect(), failures, is_offline: false }
     }

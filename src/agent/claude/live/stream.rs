@@ -63,11 +63,12 @@ impl<'a> Stream<'a> {
 
     fn read_message(&mut self, row: &Value) -> Option<Failure> {
         let blocks = row["message"]["content"].as_array()?;
+        let text: Vec<_> = blocks.iter().filter_map(|block| block["text"].as_str()).collect();
         if row["error"].is_string() {
-            let text: Vec<_> = blocks.iter().filter_map(|block| block["text"].as_str()).collect();
             return Some(classify(row, text.join(" ")));
         }
         self.retrying = None;
+        self.answer.text.extend(text);
         self.answer.model = row["message"]["model"].as_str().map(String::from);
         let calls =
             blocks.iter().filter(|block| block["type"] == "tool_use" && block["name"] == "Skill");
@@ -124,7 +125,8 @@ mod tests {
         let content = [call("Bash", "x"), call("Skill", "pdf"), call("Skill", "/pdf")];
         let said = json!({"type": "assistant", "message": {"model": "m", "content": content}});
         let ended = json!({"type": "result", "subtype": "error_max_turns", "is_error": true});
-        let answer = Answer { skills: vec!["pdf".into()], model: Some("m".into()) };
+        let answer =
+            Answer { skills: vec!["pdf".into()], model: Some("m".into()), text: String::new() };
         assert_eq!(end_of(&[json!(7), said, ended]), Some(Ok(answer)));
     }
 

@@ -1,0 +1,223 @@
+//! `tune`: what each sentence of a description does, and better drafts.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, value_parser};
+use serde_json::json;
+
+use super::edit::carry_out_undoably;
+use super::live::{self, LiveOptions};
+use super::options::Options;
+use super::output::{Ending, Output, row, tell};
+use super::progress::with_progress;
+use crate::analysis::tester::Tester;
+use crate::analysis::tune::{LiveReport, LiveTuning, Miss, TuneReport};
+use crate::base::text::{counted, one_line};
+use crate::library::{Library, SkillId};
+use crate::ops::Plan;
+use crate::render::cut;
+
+const MOST_MISSES: usize = 8;
+const LONGEST_PROMPT: usize = 140;
+
+#[derive(Args)]
+pub struct Tune {
+    /// A skill's name or path
+    skill: String,
+    /// Write the first draft, or draft N; `skilltui undo` takes it back
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1", value_parser = value_parser!(u8).range(1..))]
+    apply: Option<u8>,
+    /// Start the live runs without asking
+    #[arg(long, requires = "live")]
+    yes: bool,
+    #[command(flatten)]
+    live: LiveOptions,
+}
+
+impl Tune {
+    pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
+        let (library, skill) = options.skill(&self.skill)?;
+        if self.apply.is_some() {
+            library.ensure_one_file(&self.skill)?;
+        }
+        let live = self.live.live.then(|| self.ask_claude(&library, skill)).transpose()?;
+        let tester = Tester::new(library.clone());
+        let mut report =
+            with_progress("tuning", |monitor| TuneReport::of(&tester, skill, monitor))?;
+        if let Some(live) = &live {
+            // Under --live, --apply must never write what the runs did not bear out.
+            report.drafts = live.draft.iter().cloned().collect();
+        }
+        let plan = |file: &String| Plan::new(&library).save(&library.entries[skill], file.clone());
+        let plans: Vec<_> = report.drafts.iter().map(|draft| plan(&draft.file)).collect();
+        if !options.json {
+            print_findings(&report, out)?;
+            match &live {
+                Some(live) => print_live(live, out)?,
+                None => report
+                    .without_drafts()
+                    .iter()
+                    .try_for_each(|it| out.line(format_args!("\n{it}")))?,
+            }
+            self.print_drafts(&report, &plans, out)?;
+            out.flush()?;
+        }
+
+        // A live draft was paid for, and a second run would not write it again.
+        let is_offered = live.is_some() && !report.drafts.is_empty() && !options.json;
+        let chosen = self
+            .apply
+            .or_else(|| (is_offered && confirm("Make this change?") == Some(true)).then_some(1));
+        let chosen = chosen.filter(|_| !report.drafts.is_empty());
+        if let Some(number) = chosen {
+            let draft = report.drafts.get(usize::from(number) - 1);
+            let draft = draft.with_context(|| format!("there is no draft {number}"))?;
+            let done = carry_out_undoably(&library, || plan(&draft.file))?;
+            tell(format_args!("{}; `skilltui undo` takes it back", done.summary()));
+        } else if self.apply.is_some() {
+            tell("there is no draft, so nothing was changed");
+        } else if !report.drafts.is_empty() && !options.json {
+            out.line(match (&live, report.drafts.len()) {
+                (Some(_), _) => "\nNothing was changed; `skilltui set` can write this description.",
+                (None, 1) => "\nNothing was changed; --apply writes this draft.",
+                (None, _) => {
+                    "\nNothing was changed; --apply writes draft 1, and --apply=2 draft 2."
+                }
+            })?;
+        }
+        if options.json {
+            let mut answer = json!(report);
+            for (position, plan) in plans.iter().enumerate() {
+                answer["drafts"][position]["diff"] = json!(plan.as_ref().ok().map(Plan::diff));
+            }
+            (answer["applied"], answer["live"]) = (json!(chosen), json!(live));
+            out.json(&answer)?;
+        }
+        Ok(Ending::Fine)
+    }
+
+    fn ask_claude(&self, library: &Arc<Library>, skill: SkillId) -> Result<LiveReport> {
+        let tuning = LiveTuning::new(library, skill, self.live.options())?;
+        tell(tuning.cost());
+        ensure!(self.yes || confirm("Go on?") != Some(false), "nothing was sent");
+        live::cancelled_by_signals(|cancel| tuning.run(cancel, live::show_progress))
+    }
+
+    fn print_drafts(
+        &self,
+        report: &TuneReport,
+        plans: &[Result<Plan>],
+        out: &mut Output,
+    ) -> Result<()> {
+        let drafts = report.drafts.iter().zip(plans).zip(1..);
+        for ((draft, plan), number) in
+            drafts.filter(|it| self.apply.is_none_or(|chosen| chosen == it.1))
+        {
+            out.line(format_args!("\nDraft {number}, {}: {}", draft.kind, draft.summary))?;
+            for (verb, sentences) in
+                [("cuts", &draft.removed), ("adds", &draft.added), ("fixes", &draft.fixes)]
+            {
+                sentences
+                    .iter()
+                    .try_for_each(|it| out.line(format_args!("  {verb:<5} {}", quoted(it, out))))?;
+            }
+            draft.caveat.iter().try_for_each(|caveat| out.line(format_args!("! {caveat}")))?;
+            match plan {
+                Ok(plan) => {
+                    plan.warnings().iter().try_for_each(|it| out.line(format_args!("! {it}")))?;
+                    out.line(plan.diff().trim_end())?;
+                }
+                Err(error) => out.line(format_args!("! it can't be written: {error:#}"))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `None` where there is nobody to ask.
+fn confirm(question: &str) -> Option<bool> {
+    (io::stdin().is_terminal() && io::stderr().is_terminal()).then(|| {
+        let mut answer = String::new();
+        let asked = write!(io::stderr(), "{question} [y/N] ")
+            .and_then(|()| io::stdin().read_line(&mut answer));
+        asked.is_ok() && ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())
+    })
+}
+
+fn quoted(text: &str, out: &Output) -> String {
+    format!("“{}”", cut(&one_line(&out.covered(text)), LONGEST_PROMPT))
+}
+
+fn print_findings(report: &TuneReport, out: &mut Output) -> Result<()> {
+    out.line(&report.headline)?;
+    if !report.parts.is_empty() {
+        out.line(&report.basis)?;
+        report.caveats.iter().try_for_each(|caveat| out.line(format_args!("! {caveat}")))?;
+        out.line(format_args!("\nSentences, in a line of {}", counted(report.tokens, "token")))?;
+    }
+    for part in &report.parts {
+        out.line(format_args!("  {:<6} {}", part.verdict.label(), one_line(&part.text)))?;
+        out.line(format_args!("         {} · {}", counted(part.tokens, "token"), part.note))?;
+        for (sign, prompts) in [('+', &part.earns), ('-', &part.costs)] {
+            prompts
+                .iter()
+                .take(2)
+                .try_for_each(|it| out.line(format_args!("         {sign} {}", quoted(it, out))))?;
+        }
+    }
+    print_misses("Loses", &report.loses, out)?;
+    print_misses("Takes", &report.steals, out)?;
+    if !report.advice.is_empty() {
+        out.line("\nFor you to change")?;
+    }
+    report
+        .advice
+        .iter()
+        .try_for_each(|it| out.line(format_args!("  {}\n    → {}", it.cause, it.remedy)))
+}
+
+fn print_misses(title: &str, misses: &[Miss], out: &mut Output) -> Result<()> {
+    if !misses.is_empty() {
+        let more = if misses.len() > MOST_MISSES { "; --json has them all" } else { "" };
+        out.line(format_args!("\n{title} {}{more}", counted(misses.len(), "prompt")))?;
+    }
+    let mut shown = misses.iter().take(MOST_MISSES);
+    shown.try_for_each(|miss| {
+        out.line(format_args!("  {}\n    {}", quoted(&miss.prompt, out), miss.note))
+    })
+}
+
+fn print_live(live: &LiveReport, out: &mut Output) -> Result<()> {
+    out.line("\nClaude's candidates")?;
+    for candidate in &live.candidates {
+        let sign = if candidate.is_best { '*' } else { ' ' };
+        out.line(format_args!("{sign} {}\n    {}", candidate.description, candidate.note))?;
+    }
+    if !live.held_out.is_empty() {
+        out.line("")?;
+        let rows = live.held_out.iter().map(|it| {
+            let [before, after] = [it.before, it.after].map(|runs| {
+                format!(
+                    "{} {}/{}",
+                    if runs.is_right { '✓' } else { '✗' },
+                    runs.fired,
+                    runs.answered
+                )
+            });
+            row![
+                before,
+                after,
+                if it.should_trigger { "fire" } else { "not" },
+                quoted(&it.prompt, out)
+            ]
+        });
+        let rows: Vec<_> = [row!["BEFORE", "AFTER", "SHOULD", "HELD-OUT PROMPT"]]
+            .into_iter()
+            .chain(rows)
+            .collect();
+        out.table("llll", rows)?;
+    }
+    out.line(format_args!("\n{}", live.headline))
+}
