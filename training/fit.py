@@ -23,6 +23,7 @@ RATES = {"layers": 1.3e-4, "norm": 1.3e-4, "cues": 3e-3}
 HEAD_RATE = 7e-4
 # The cosine alone also learns to rank, which keeps the encoder's own sense of meaning in use.
 COSINE_WEIGHT = 0.3
+RIVAL_WEIGHT = 0.7
 ROLE_WEIGHT = 2.0
 ROLE_BALANCE = torch.tensor([1.0, 2.0, 2.0, 2.0])
 
@@ -78,9 +79,12 @@ def loss(reader: Reader, vocabulary: Vocabulary, batch: list[Lesson], forcing: f
     # "No skill" is one more choice, at log odds of zero.
     verdicts = surprise(functional.pad(logits, (0, 1)), torch.cat([right, quiet], 1))
     orders = (surprise(logits, right) + COSINE_WEIGHT * surprise(cosines, right))[right.any(1)]
+    # To lose to the right skill is not enough: in another home, a rival is alone.
+    alone = functional.softplus(logits).masked_fill(right, 0).sum(1) * right.any(1)
+    alone = alone * weights * torch.tensor([question.rivals_wrong for question in questions])
     tags = torch.tensor([role for text in states for role in text.roles])
     tagged = functional.nll_loss(torch.cat([state[:, -ROLES:] for state in states.values()]), tags, ROLE_BALANCE)
-    return (verdicts.sum() + 0.5 * orders.sum()) / QUESTIONS_PER_STEP + ROLE_WEIGHT * tagged
+    return (verdicts.sum() + 0.5 * orders.sum() + RIVAL_WEIGHT * alone.sum()) / QUESTIONS_PER_STEP + ROLE_WEIGHT * tagged
 
 
 def batches(homes: list[Home], finalists: list[Finalists]) -> Iterator[list[Lesson]]:

@@ -11,6 +11,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal
 
+import families
 import roles
 
 WRITTEN = Path(__file__).parent / "written"
@@ -149,6 +150,14 @@ def wording() -> Iterator[Home]:
                 yield Home(f"{item['kind']}{'-twin' * variant}/{number}", "wording", fold, skills, cases)
 
 
+def combined() -> Iterator[Home]:
+    """These are too alike to be held out, or to fit the fusion."""
+    for number, item in enumerate(families.items(WRITTEN / "families.txt")):
+        skills = [marked(name, text, item["kind"], True) for name, text in item["skills"]]
+        cases = [labelled_case(prompt, answers) for prompt, *answers in item["prompts"]]
+        yield Home(f"{item['kind']}-family/{number}", "wording", 0, skills, cases)
+
+
 def ordinary() -> list[str]:
     """Prompts that want no skill in any home."""
     return [line for name in ("ordinary.txt", "quiet.txt") for line in (WRITTEN / name).read_text("utf-8").splitlines()]
@@ -170,7 +179,7 @@ def gather(source: Path, corpus: Path) -> list[Home]:
     days = list(mixed("days.jsonl", "day", libraries, {}))
     homes = [*libraries, *invented(), *days]
     prompts = {checksum(case.prompt): case.prompt for home in homes for case in home.cases}
-    homes += [*mixed("labelled.jsonl", "labelled", libraries, prompts), *wording()]
+    homes += [*mixed("labelled.jsonl", "labelled", libraries, prompts), *wording(), *combined()]
     # The ordinary prompts each join a mixed home, on their own side of the held-out line.
     rng = random.Random(0)
     hosts = [home for home in homes if home.kind in ("day", "labelled")]

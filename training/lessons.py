@@ -14,7 +14,7 @@ Ranked = tuple[Case, list[int]]
 LESSON_SKILLS = 7
 RIVALS = 2
 # Of each kind of home, the share that an epoch takes, and the weight of its cases.
-SHARES = {"published": 1.0, "invented": 0.2, "day": 1.0, "labelled": 0.7, "wording": 1.0}
+SHARES = {"published": 1.0, "invented": 0.3, "day": 1.0, "labelled": 0.7, "wording": 1.0}
 WEIGHTS = {"published": 1.0, "invented": 0.6, "day": 1.0, "labelled": 0.7, "wording": 1.0}
 # So that a large library does not drown the others.
 CASES_PER_HOME = 300
@@ -26,6 +26,8 @@ class Question:
     # The skills that are read against the prompt.
     skills: list[int]
     weight: float
+    # How sure it is that a rival would not fire even without the right skill.
+    rivals_wrong: float
 
 
 @dataclass
@@ -76,5 +78,5 @@ def lesson(home: Home, cases: list[Ranked], members: list[int], vary: Variations
         # An author's negative test says nothing of the other skills.
         read = known if case.reject is not None else list(dict.fromkeys(known + rivals))[: 1 + RIVALS]
         weight = WEIGHTS[home.kind] * (0.7 if case.source == "implied" else 1.0)
-        questions.append(Question(vary.typed(case), read, weight))
+        questions.append(Question(vary.typed(case), read, weight, 0.3 if home.kind == "published" else 1.0))
     return Lesson(skills, questions)

@@ -28,6 +28,8 @@ class Variations:
                 varied[at] = replace(skill, text="")
             elif chance < 0.09:
                 varied[at] = self.stuffed(skill, rng.choice(cases).prompt)
+            elif chance > 0.93:
+                varied[at] = replace(skill, text=re.split(r"(?<=\. |.。)", skill.text)[0].strip())
             elif chance < 0.105:
                 varied[at] = self.retired(skill)
                 cases = [Case(case.prompt, reject=at) if at in case.accept else case for case in cases]
