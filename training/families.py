@@ -10,14 +10,18 @@ from typing import Any
 
 CLAUSES = {
     "narrowed": [
-        "Only for {}.;{} only.;Use only when the request is about {}.;Specific to {}.;Works with {} and nothing else.;"
-        "Limited to {}.;Applies solely to {}.;Built for {}, so skip it for anything else.;Scope: {}.;Requires {}.;"
-        "Covers just {}.;If it is not {}, do not use this skill.;Exclusively for {}.;Assumes {}, others are unsupported.",
+        (
+            "Only for {}.;{} only.;Use only when the request is about {}.;Specific to {}.;Works with {} and nothing else.;"
+            "Limited to {}.;Applies solely to {}.;Built for {}, so skip it for anything else.;Scope: {}.;Requires {}.;"
+            "Covers just {}.;If it is not {}, do not use this skill.;Exclusively for {}.;Assumes {}, others are unsupported."
+        ),
         "仅限{}。;只适用于{}。;仅用于{}，其他不适用。;专为{}设计。;只支持{}。;不是{}就不要用。;适用范围：{}。;针对{}。",
     ],
     "excluded": [
-        "Not for {}.;Do not use for {}.;{} is out of scope.;Anything but {}.;Does not support {}.;Skip it for {}.;"
-        "Everything except {}.;Never use this with {}.;{} is handled elsewhere.;Excludes {}.",
+        (
+            "Not for {}.;Do not use for {}.;{} is out of scope.;Anything but {}.;Does not support {}.;Skip it for {}.;"
+            "Everything except {}.;Never use this with {}.;{} is handled elsewhere.;Excludes {}."
+        ),
         "不适用于{}。;{}除外。;不支持{}。;不要用于{}。;{}不在范围内。;除了{}都可以。",
     ],
 }

@@ -84,7 +84,9 @@ def loss(reader: Reader, vocabulary: Vocabulary, batch: list[Lesson], forcing: f
     alone = alone * weights * torch.tensor([question.rivals_wrong for question in questions])
     tags = torch.tensor([role for text in states for role in text.roles])
     tagged = functional.nll_loss(torch.cat([state[:, -ROLES:] for state in states.values()]), tags, ROLE_BALANCE)
-    return (verdicts.sum() + 0.5 * orders.sum() + RIVAL_WEIGHT * alone.sum()) / QUESTIONS_PER_STEP + ROLE_WEIGHT * tagged
+    return (
+        verdicts.sum() + 0.5 * orders.sum() + RIVAL_WEIGHT * alone.sum()
+    ) / QUESTIONS_PER_STEP + ROLE_WEIGHT * tagged
 
 
 def batches(homes: list[Home], finalists: list[Finalists]) -> Iterator[list[Lesson]]:

@@ -9,6 +9,8 @@ use crate::rank::{Explanation, Influence};
 
 const MOST_WORDS: usize = 5;
 const MOST_SENTENCES: usize = 3;
+/// Any rewording moves a score by a few points, so a smaller change explains nothing.
+const LEAST_CHANGE: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -61,7 +63,7 @@ impl Evidence {
     pub(super) fn of(skill: &str, prompt: &str, text: &str, explanation: Explanation) -> Self {
         let Explanation { probability: score, words, sentences } = explanation;
         let factors = |part, source: &str, influences: Vec<Influence>, most| -> Vec<_> {
-            let visible = influences.into_iter().filter(|it| percent(it.without) != percent(score));
+            let visible = influences.into_iter().filter(|it| (it.without - score).abs() >= LEAST_CHANGE);
             let factor = |Influence { range, effect, without }| Factor {
                 part,
                 text: source[range.clone()].to_owned(),
