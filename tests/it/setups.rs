@@ -184,6 +184,6 @@ fn no_adviser_offers_a_skill_that_is_preloaded_or_called() {
     let plan = with_variables(&sandbox, &budget, &["fit", "--no-raise", "--json"]);
     let plan: Value = serde_json::from_str(&plan.out).unwrap();
     let steps = plan["steps"].as_array().unwrap().iter();
-    let hidden = steps.filter(|it| it["action"] != "name-only" && it["basis"] == "unused");
+    let hidden = steps.filter(|it| it["action"] != "name-only");
     assert_eq!(hidden.map(|it| &it["skill"]).collect::<Vec<_>>(), ["idle"]);
 }
