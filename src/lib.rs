@@ -16,12 +16,12 @@ pub mod library;
 
 pub mod analysis;
 
-pub mod ops;
+mod ops;
 
-pub mod render;
+mod render;
 
-pub mod config;
+mod config;
 
-pub mod tui;
+mod tui;
 
 pub mod cli;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::common::text_link;
+use super::text_link;
 use super::{Condition, Reading, Reason};
 use crate::skill::Skill;
 use crate::skill::files::Inventory;

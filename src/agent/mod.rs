@@ -21,10 +21,10 @@ mod opencode;
 mod reading;
 mod registry;
 mod strays;
+pub mod text_link;
 
 pub use assumptions::{Assumptions, Switch};
 pub use call::{Call, Invocation, Message, Refusal};
-pub use common::text_link;
 pub use condition::Condition;
 pub use differences::{Difference, ensure_read_alike};
 pub use discovery::{Discovery, Notice, NoticeKind, Source};

@@ -50,13 +50,14 @@ impl Agents {
             out.line(format_args!("\n{}: {}", agent.profile().name, comparison.tally(position)))?;
             for (sight, names) in comparison.reasons(position) {
                 let Some(reason) = &sight.reason else { continue };
+                let remedy = sight.remedy_for(names.len());
                 let (shown, rest) = names.split_at(self.shown(MOST_NAMES, names.len()));
                 let more =
                     (!rest.is_empty()).then(|| format!(" and {} more", thousands(rest.len())));
                 let names = shown.join(", ") + &more.unwrap_or_default();
                 out.line(one_line(&format!("  {}: {names}", sight.word())))?;
                 out.line(one_line(&format!("    {}", reason.cause)))?;
-                out.line(one_line(&format!("    fix: {}", reason.remedy)))?;
+                out.line(one_line(&format!("    fix: {remedy}")))?;
             }
         }
         Ok(())

@@ -8,6 +8,7 @@ use super::options::Options;
 use super::output::tell;
 use super::output::{Ending, Output};
 use crate::agent::claude::Frontmatter;
+use crate::config::Config;
 use crate::library::Library;
 use crate::ops::{self, Plan, Stale, Undo, journal};
 
@@ -67,9 +68,10 @@ impl Set {
         let value = self.value.clone().map(if self.yaml { Typed::Yaml } else { Typed::Text });
         let new_name =
             (self.value.as_deref()).filter(|name| key == "name" && !entry.folder().ends_with(name));
+        let choices = Config::load()?.lint;
         let before = Frontmatter::read(&entry.skill().text);
         let (plan, _) = carry_out(|| {
-            let plan = Plan::new(&library).set(entry, key, value.as_ref())?;
+            let plan = Plan::new(&library).under(&choices).set(entry, key, value.as_ref())?;
             match new_name {
                 Some(name) if self.rename => plan.rename(entry, name),
                 _ => Ok(plan),
@@ -123,8 +125,10 @@ impl New {
             ([path], false) => library.scan.environment.cwd.join(path),
             _ => bail!("name one place for the new skill: --project, or one --path"),
         };
-        let description = self.description.as_deref();
-        let (plan, _) = carry_out(|| Plan::new(&library).create(&folder, &self.name, description))?;
+        let (description, choices) = (self.description.as_deref(), Config::load()?.lint);
+        let (plan, _) = carry_out(|| {
+            Plan::new(&library).under(&choices).create(&folder, &self.name, description)
+        })?;
         let path = plan.skill_path().unwrap_or(&folder);
         if options.json {
             out.json(&json!({"path": path.to_string_lossy()}))?;

@@ -50,7 +50,10 @@ impl Tune {
             // Under --live, --apply must never write what the runs did not bear out.
             report.drafts = live.draft.iter().cloned().collect();
         }
-        let plan = |file: &String| Plan::new(&library).save(&library.entries[skill], file.clone());
+        let choices = crate::config::Config::load()?.lint;
+        let plan = |file: &String| {
+            Plan::new(&library).under(&choices).save(&library.entries[skill], file.clone())
+        };
         let plans: Vec<_> = report.drafts.iter().map(|draft| plan(&draft.file)).collect();
         if !options.json {
             print_findings(&report, out)?;

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::edit::{Edit, Stale, perform_all};
 use crate::agent::claude::ClaudeEnvironment;
+use crate::analysis::lint::Choices;
 use crate::base::disk::{read_text, real};
 use crate::library::Library;
 
@@ -16,6 +17,7 @@ use crate::library::Library;
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub(super) library: Arc<Library>,
+    pub(super) choices: Choices,
     /// One for each file, at the path that it has before any move.
     writes: Vec<Edit>,
     /// Each file's place in `writes`, by its path with links resolved.
@@ -37,6 +39,7 @@ impl Plan {
     pub fn new(library: &Arc<Library>) -> Self {
         Self {
             library: library.clone(),
+            choices: Choices::default(),
             writes: Vec::new(),
             positions: HashMap::new(),
             moves: Vec::new(),
@@ -44,6 +47,11 @@ impl Plan {
             warnings: Vec::new(),
             skill_path: None,
         }
+    }
+
+    /// Follows the user's choice of the agents that must read an edit as it is typed.
+    pub fn under(self, choices: &Choices) -> Self {
+        Self { choices: choices.clone(), ..self }
     }
 
     /// What it does, in one line, worded as done.

@@ -64,7 +64,8 @@ impl Plan {
             return Ok(());
         };
         let folder = folder.to_string_lossy();
-        let agents = lint::Options::load_for(&self.library, Default::default(), path).agents(path);
+        let agents =
+            lint::Options::load_for(&self.library, self.choices.clone(), path).agents(path);
         ensure_read_alike(&agents, &folder, before, after).map_err(|error| {
             anyhow!("{error}. If the skill is not for that agent, leave it out of `agents` under [lint] in the config file")
         })?;

@@ -79,7 +79,8 @@ impl Write {
     /// For workers only: it reads the disk.
     pub fn plan(&self, analysis: &Analysis) -> Result<PlannedWrite> {
         let library = &analysis.library;
-        let (plan, mut warnings, mut moved_from) = (Plan::new(library), Vec::new(), None);
+        let (plan, mut warnings, mut moved_from) =
+            (Plan::new(library).under(&analysis.lint_options.user), Vec::new(), None);
         let plan = match self {
             &Self::CycleSwitch { skill, target } => {
                 let (session, name) =

@@ -137,3 +137,12 @@ fn awkward_text_is_spelled_so_that_every_agent_reads_it() {
         }
     }
 }
+
+#[test]
+fn the_users_own_list_of_agents_decides_what_set_refuses() {
+    let sandbox = having(&[".copilot"]);
+    sandbox.write(SKILL, file(DESCRIBED));
+    sandbox.write("home/.config/skilltui/config.toml", "[lint]\nagents = ['claude', 'gemini']");
+    assert_eq!(sandbox.run(&["set", "skills/pdf", "name", "a:b"]).status, Some(2));
+    sandbox.out(&["set", "skills/pdf", "name", "合并"]);
+}

@@ -12,7 +12,7 @@ use super::meta::Meta;
 use super::release::PLUGIN_FILE;
 use super::{obstacles, read};
 pub use crate::agent::common::search::folder_name;
-use crate::agent::common::text_link;
+use crate::agent::text_link;
 use crate::agent::{Kind, Obstacle, Scope};
 use crate::base::disk::{self, real};
 use crate::base::limits::{FOLDER_DEPTH, SEARCHED_FOLDERS, SKILL_FILE_BYTES};

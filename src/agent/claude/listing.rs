@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::model::ClaudeModel;
-use super::overrides::Raise;
+use super::raise::Raise;
 use super::setup::ClaudeSetup;
 use super::width::width;
 use super::{precedence, reasons, release, summary};

@@ -32,6 +32,7 @@ pub mod overrides;
 mod plugins;
 mod precedence;
 mod pulls;
+mod raise;
 mod read;
 mod reasons;
 pub mod release;

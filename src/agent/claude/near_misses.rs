@@ -5,7 +5,7 @@ use std::path::Path;
 use super::find::Find;
 use super::folders::{self, skill_at};
 use super::{ClaudeEnvironment, obstacles};
-use crate::agent::common::text_link;
+use crate::agent::text_link;
 use crate::agent::{Obstacle, Scope};
 use crate::base::disk::real;
 use crate::skill::FILE_NAME;

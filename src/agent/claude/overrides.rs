@@ -1,7 +1,6 @@
 //! The settings that switch a skill or a plugin or raise the budget, and the files that take them.
 
 mod plugins;
-mod raise;
 mod share;
 
 use std::path::{Path, PathBuf};
@@ -9,11 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
+use super::raise::Raise;
 use super::settings::read_values;
 use super::{ClaudeEnvironment, Layer, Settings};
 use crate::agent::{Assumptions, Switch};
 pub use plugins::PluginManifests;
-pub use raise::Raise;
 
 /// The setting that holds the switches.
 pub const KEY: &str = "skillOverrides";

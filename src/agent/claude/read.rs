@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::frontmatter::{Frontmatter, Syntax};
 use super::summary;
-use crate::agent::common::text_link;
+use crate::agent::text_link;
 use crate::agent::{Reading, Reason};
 use crate::base::text::line_number;
 use crate::skill::written::Written;

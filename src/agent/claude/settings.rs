@@ -10,8 +10,10 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{ClaudeEnvironment, release};
+use crate::agent::common::search::children;
 use crate::agent::{Notice, NoticeKind, Switch};
 use crate::base::disk::{read_json, read_text, real};
+use crate::base::text::collate;
 pub use permissions::{Permission, PermissionRule};
 
 /// Whose settings a file holds. A later layer wins.
@@ -103,10 +105,10 @@ impl Settings {
                 .map(local),
         );
         paths.push((Layer::Managed, managed.join("managed-settings.json")));
-        let drop_ins =
-            super::folders::children(&managed.join("managed-settings.d")).unwrap_or_default();
-        let drop_ins = drop_ins.into_iter().filter(|child| child.name.ends_with(".json"));
-        paths.extend(drop_ins.map(|child| (Layer::Managed, child.path)));
+        let mut drop_ins = children(&managed.join("managed-settings.d"));
+        drop_ins.retain(|path| path.to_string_lossy().ends_with(".json"));
+        drop_ins.sort_by(|a, b| collate(&a.to_string_lossy(), &b.to_string_lossy()));
+        paths.extend(drop_ins.into_iter().map(|path| (Layer::Managed, path)));
         paths
     }
 

@@ -4,7 +4,6 @@ pub mod config;
 pub mod frontmatter;
 pub mod precedence;
 pub mod search;
-pub mod text_link;
 pub mod walk;
 pub mod xml;
 pub mod yaml;

@@ -118,7 +118,7 @@ impl Walk {
             } else if name.eq_ignore_ascii_case(FILE_NAME) && !folder.is_in_skill {
                 strays.push(Hit::at(path, Some(Obstacle::WrongFileName)));
             } else if depth == 0
-                && let Some((target, reason)) = super::text_link::to_folder(&path)
+                && let Some((target, reason)) = crate::agent::text_link::to_folder(&path)
             {
                 let file = Some(target.join(FILE_NAME)).filter(|file| file.exists());
                 strays.push(Hit::at(file.unwrap_or(path), Some(Obstacle::TextLink(reason))));

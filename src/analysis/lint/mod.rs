@@ -42,6 +42,7 @@ mod syntax;
 mod tests;
 mod trust;
 mod twins;
+mod unseen;
 mod values;
 mod wording;
 mod workflow;
@@ -96,7 +97,7 @@ pub fn check_keeping<T: Send>(
         calls::check_preloads(library, &shared),
         ineffective::check_overrides(library),
         options.faults.clone(),
-        portable::check_unseen(library, options),
+        unseen::check(library, options),
     ]
     .concat()
     .into_iter();
@@ -133,7 +134,7 @@ fn check_among(
 pub fn check_draft(library: &Library, entry: SkillId, options: &Options) -> Vec<Diagnostic> {
     let subject = Subject::new(library, &library.entries[entry]);
     let mut found = check_frontmatter(&subject, options);
-    portable::check_draft(&subject, options, &mut found);
+    portable::check_draft(&subject, options.agents(&subject.found.path), &mut found);
     found.extend(rivals::check(&subject, entry, &Shared::default()));
     finished(&subject, entry, found, options)
 }
@@ -165,14 +166,14 @@ fn check_skill(
 ) -> Vec<Diagnostic> {
     if matches!(subject.found.obstacle, Some(Obstacle::Elsewhere(_))) {
         let mut found = Vec::new();
-        portable::check(subject, options, &mut found);
+        portable::check(subject, options.agents(&subject.found.path), &mut found);
         return found;
     }
     if let Some(link) = blocked::check_text_link(subject) {
         return vec![link];
     }
     let mut found = check_frontmatter(subject, options);
-    portable::check(subject, options, &mut found);
+    portable::check(subject, options.agents(&subject.found.path), &mut found);
     if has_text(subject) {
         found.extend(body::check(subject));
         found.extend(placeholders::check(subject));

@@ -3,19 +3,15 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use rustc_hash::FxHashSet;
-
+use super::audience::Agents;
 use super::diagnostic::clipped;
 use super::rule::rules;
 use super::subject::Subject;
-use super::{Diagnostic, Options, Severity, portable_fixes as fixes};
-use crate::agent::{
-    Agent, Condition, Difference, Fault, Profile, Reading, Rejection, Scope, Status,
-};
+use super::{Diagnostic, Severity, portable_fixes as fixes};
+use crate::agent::{Agent, Condition, Difference, Fault, Reading, Rejection, Scope};
 use crate::base::disk;
 use crate::base::limits::SKILL_FILE_BYTES;
 use crate::base::text::{names_of, thousands};
-use crate::library::Library;
 use crate::skill::Content;
 
 /// Claude Code fills these in a body, and no other agent does.
@@ -59,12 +55,12 @@ struct Reader {
 }
 
 /// Adds what follows from the frontmatter alone to `found`. It touches no disk.
-pub(super) fn check_draft(subject: &Subject, options: &Options, found: &mut Vec<Diagnostic>) {
-    check_fields(subject, &readers(subject, options), found);
+pub(super) fn check_draft(subject: &Subject, agents: Agents, found: &mut Vec<Diagnostic>) {
+    check_fields(subject, &readers(subject, agents), found);
 }
 
-pub(super) fn check(subject: &Subject, options: &Options, found: &mut Vec<Diagnostic>) {
-    let readers = readers(subject, options).into_iter().map(|Reader { agent, reading }| Reader {
+pub(super) fn check(subject: &Subject, agents: Agents, found: &mut Vec<Diagnostic>) {
+    let readers = readers(subject, agents).into_iter().map(|Reader { agent, reading }| Reader {
         agent,
         reading: agent.read_beside(&subject.found.path, reading),
     });
@@ -72,33 +68,6 @@ pub(super) fn check(subject: &Subject, options: &Options, found: &mut Vec<Diagno
     check_fields(subject, &readers, found);
     found.extend(manual_only(subject, &readers));
     found.extend(placeholder(subject, &readers));
-}
-
-/// The skills that only another agent finds, in its own folders, and then drops.
-pub(super) fn check_unseen(library: &Library, options: &Options) -> Vec<Diagnostic> {
-    let others = options.agents_anywhere().into_iter().filter(|&it| it != library.scan.agent);
-    let libraries: Vec<_> = others.filter_map(|agent| library.for_agent(agent).ok()).collect();
-    let seen = library.entries.iter().filter(|_| !libraries.is_empty());
-    let seen: FxHashSet<_> = seen.map(|entry| &entry.real_path).collect();
-    let mut found = Vec::new();
-    for other in &libraries {
-        let Profile { id, name, .. } = other.profile();
-        for entry in other.asked().map(|id| &other.entries[id]) {
-            if let (Status::NotLoaded(_), None, Some(Rejection { reason, .. })) =
-                (&entry.status, &entry.obstacle, &entry.reading.rejection)
-                && !seen.contains(&entry.real_path)
-                && !entry.plugin().is_some_and(|plugin| plugin.is_cached)
-            {
-                let message = format!("{name} drops the skill: {}", reason.cause);
-                let remedy = format!("{}; `lint --agent {id}` checks it in full", reason.remedy);
-                let dropped = Diagnostic::new(&DROPPED_BY_AGENT, &entry.path, message, remedy);
-                let mut own = vec![dropped];
-                options.sift(&Subject::new(other, entry), &mut own);
-                found.extend(own);
-            }
-        }
-    }
-    found
 }
 
 /// Where the library's own agent drops the skill, the finding that has the place and the fix
@@ -118,10 +87,9 @@ pub(super) fn tell_once(subject: &Subject, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn readers(subject: &Subject, options: &Options) -> Vec<Reader> {
+fn readers(subject: &Subject, agents: Agents) -> Vec<Reader> {
     let (found, skill) = (subject.found, subject.found.skill());
     let is_foreign = found.scope == Scope::Managed || found.plugin().is_some_and(|it| it.is_cached);
-    let agents = options.agents(&found.path);
     if agents.is_empty() || !subject.is_skill() || (is_foreign && !found.is_given) {
         return Vec::new();
     }

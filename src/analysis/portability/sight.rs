@@ -1,6 +1,6 @@
 //! How much of one skill one agent's model sees.
 
-use crate::agent::{Entry, Reason, Status};
+use crate::agent::{AGENTS, Entry, Reason, Status};
 use crate::skill::written::differs;
 
 /// The most comes first.
@@ -74,6 +74,16 @@ impl Sight {
 
     pub(super) fn unfound(reason: Reason) -> Self {
         Self { status: "not-loaded", extent: Extent::Nothing, reason: Some(reason), entry: None }
+    }
+
+    /// The remedy for `count` skills with this reason, so without this one's name in a call.
+    pub fn remedy_for(&self, count: usize) -> String {
+        let remedy = self.reason.as_ref().map_or("", |reason| &reason.remedy);
+        let Some(entry) = self.entry.as_ref().filter(|_| count > 1) else { return remedy.into() };
+        let unnamed = |remedy: String, sigil| {
+            remedy.replace(&format!(" {sigil}{}", entry.name), &format!(" {sigil}NAME"))
+        };
+        AGENTS.iter().map(|agent| agent.profile().sigil).fold(remedy.into(), unnamed)
     }
 
     /// The status, and with it what a status of `listed` leaves unsaid.

@@ -59,7 +59,7 @@ fn the_agents_view_sets_skills_against_agents_and_shows_drift() {
     session.resize(120, 50).choose("pdf").keys("<Esc>5").shows("CC Cx Ge OC Cp").shows("≠ pdf");
     session.shows("they have drifted apart").shows("+ license: MIT");
     session.keys("/own<Enter>").shows("✗  ✗  ●  ✗  ✗").shows("only in ~/.gemini/skills");
-    session.keys("<Esc>g").shows("1 with copies that have drifted apart");
+    session.keys("<Esc>g").shows("1 with copies that have drifted");
 }
 
 #[test]

@@ -15,11 +15,7 @@ pub struct Raise {
 
 impl Raise {
     /// The least that gives `columns`. The variable beats the fraction, so where it is set, it is raised.
-    pub(in crate::agent::claude) fn to(
-        setup: &ClaudeSetup,
-        model: &ClaudeModel,
-        columns: usize,
-    ) -> Self {
+    pub(super) fn to(setup: &ClaudeSetup, model: &ClaudeModel, columns: usize) -> Self {
         if setup.settings.variable(&setup.environment, release::BUDGET_VARIABLE).is_some() {
             let keys = &["env", release::BUDGET_VARIABLE];
             return Self { keys, value: columns.to_string().into(), limit: columns };
@@ -42,7 +38,7 @@ impl Raise {
 }
 
 impl ClaudeModel {
-    pub(in crate::agent::claude) fn window_columns(&self) -> f64 {
+    pub(super) fn window_columns(&self) -> f64 {
         (self.window * self.characters_per_token()) as f64
     }
 }
