@@ -92,6 +92,12 @@ impl Discrepancies {
             && self.drift.as_ref().is_some_and(|it| it.differences.contains(&missing))
     }
 
+    /// Whether it was sent by name alone, against the rules.
+    pub fn was_sent_bare(&self, entry: &Entry) -> bool {
+        let mut differences = self.drift.iter().flat_map(|drift| &drift.differences);
+        differences.any(|it| it.skill() == entry.name && it.is_bare())
+    }
+
     /// Them in sentences, with a few of the differences: those about `entry` first.
     pub fn about(&self, entry: &Entry) -> Vec<String> {
         let drift = self.drift.iter().map(|drift| {
@@ -144,7 +150,7 @@ impl Drift {
     pub fn summary(&self) -> String {
         let version = self.version.as_ref().map_or(String::new(), |version| format!(" {version}"));
         format!(
-            "Claude Code{version} sent another listing {} than skilltui expects, and no edit since \
+            "The listing that Claude Code{version} sent {} differs from skilltui's, and no edit since \
              explains it. Unless that session had options of its own, the rules differ from those of {}.",
             super::ago(self.at),
             release::VERSION
@@ -161,9 +167,13 @@ impl Difference {
         skill
     }
 
+    fn is_bare(&self) -> bool {
+        matches!(self, Self::Line { sent, .. } if !sent.contains(": "))
+    }
+
     fn phrase(&self) -> String {
         match self {
-            Self::Line { skill, sent, .. } if !sent.contains(": ") => {
+            Self::Line { skill, .. } if self.is_bare() => {
                 format!("{skill} was sent without its description")
             }
             Self::Line { skill, .. } => format!("the line of {skill} differs"),

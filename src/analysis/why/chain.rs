@@ -103,6 +103,10 @@ impl Walk<'_> {
                 self.parsed().map_err(|it| entry.text_link().unwrap_or_else(|| self.by_editing(it)))
             }
             Stage::Listed => self.listed(),
+            Stage::WithinBudget if self.discrepancies.was_sent_bare(entry) => Err(Reason::new(
+                "by the rules it is, but the newest session here was sent only its name",
+                "switch off skills that you don't use, or raise skillListingBudgetFraction",
+            )),
             Stage::NotShadowed | Stage::Enabled | Stage::WithinBudget => Ok(String::new()),
             Stage::Ranked => match prompt {
                 Some((text, outcome)) => {

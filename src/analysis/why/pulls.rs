@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::ranking::is_twin;
-use crate::agent::{Entry, ListedSkill, Reason};
+use crate::agent::{Entry, ListedSkill, Reason, Status};
 use crate::analysis::Monitor;
 use crate::analysis::tester::{Part, Tester};
 use crate::base::text::percent;
@@ -29,6 +29,9 @@ pub fn pulls(tester: &Tester, id: SkillId, prompt: Option<&str>, monitor: Monito
     let mut all =
         Vec::from_iter(idle_field(library, entry).or_else(|| listed_twin(library, entry)));
     all.extend(session.iter().flat_map(|it| it.setup.pulls(entry, &library.entries)));
+    let is_stopped = session
+        .is_some_and(|it| it.setup.denial(entry).is_some() || !it.setup.aborts(entry).is_empty());
+    let prompt = prompt.filter(|_| !is_stopped);
     all.extend(prompt.into_iter().flat_map(|prompt| by_prompt(tester, id, prompt, monitor)));
     all.into_iter().map(|Reason { cause, remedy }| Pull { cause, remedy }).collect()
 }
@@ -64,12 +67,11 @@ fn idle_field(library: &Library, entry: &Entry) -> Option<Reason> {
 
 /// A skill that is hidden seems to fire while another copy of it is listed.
 fn listed_twin(library: &Library, entry: &Entry) -> Option<Reason> {
+    let is_hidden =
+        !entry.status.is_in_listing() && !matches!(entry.status, Status::Shadowed { .. });
     let is_namesake =
         |other: &Entry| other.name.rsplit(':').next() == entry.name.rsplit(':').next();
-    let mut listed = library
-        .entries
-        .iter()
-        .filter(|it| it.status.is_in_listing() && !entry.status.is_in_listing());
+    let mut listed = library.entries.iter().filter(|it| it.status.is_in_listing() && is_hidden);
     let twin = listed.find(|other| is_twin(other, entry) || is_namesake(other))?;
     Some(Reason::new(
         format!("this copy is not listed, but {} at {} is", twin.name, library.shorten(&twin.path)),

@@ -85,6 +85,7 @@ pub fn grant_for(words: &[&str]) -> String {
     match words {
         [program, second, ..] if has_second => format!("Bash({program} {second} *)"),
         [program, option] if option.starts_with('-') => format!("Bash({program} {option})"),
+        [program, option, ..] if option.starts_with('-') => format!("Bash({program} {option} *)"),
         _ => format!("Bash({} *)", words.first().unwrap_or(&"")),
     }
 }
