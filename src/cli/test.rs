@@ -77,7 +77,9 @@ impl TestCommand {
         files.extend(self.file.clone());
         let (library, chosen) = self.open(options, &paths, &files)?;
         let only = (chosen.len() == 1).then(|| chosen[0]);
-        let expectations = Expectations::load(&library)?;
+        // Without its known failures a run is only stricter, so it goes on.
+        let expectations =
+            Expectations::load(&library).inspect_err(|it| tell(it)).unwrap_or_default();
         self.save_cases(&library, only)?;
         let suite = match files[..] {
             _ if self.ordinary => Suite::default(),

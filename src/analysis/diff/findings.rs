@@ -8,9 +8,6 @@ use crate::analysis::lint::{self, Choices, Diagnostic, Severity};
 use crate::base::text::counted;
 use crate::library::SkillId;
 
-/// The comparison of statuses says what these rules would.
-const SAID_ELSEWHERE: [&str; 1] = ["dropped-for-budget"];
-
 /// By skill. Those of the settings and manifests have none.
 pub struct Findings(FxHashMap<Option<SkillId>, Vec<Diagnostic>>);
 
@@ -21,9 +18,7 @@ impl Findings {
         for found in
             lint::check_keeping(&side.tester, &options, |found| Diagnostic { fix: None, ..found })
         {
-            if !SAID_ELSEWHERE.contains(&found.rule.name) {
-                by_skill.entry(found.entry).or_default().push(found);
-            }
+            by_skill.entry(found.entry).or_default().push(found);
         }
         Self(by_skill)
     }

@@ -63,7 +63,7 @@ pub fn candidates(root: &Path) -> Vec<(PathBuf, Purpose)> {
         let is_near = entry.depth() <= SEARCH_DEPTH && !entry.path().join(".git").exists();
         !is_tooling(&name)
             && !keys::is_among(&name, OUTPUT_FOLDERS)
-            && !name.ends_with("-workspace")
+            && !name.starts_with("iteration-")
             && (is_near || purpose(entry).is_some())
             && !entry.path().join(FILE_NAME).exists()
     };
@@ -99,7 +99,13 @@ pub fn read(path: &Path, purpose: Purpose) -> Parsed {
     };
     let is_list = |it: &Value| it.as_array().is_some_and(|list| !list.is_empty());
     let has_list = documents.iter().flatten().any(is_list);
-    let mut parsed = parse(&text, documents, purpose > Purpose::Tests);
+    // A file such as `should_not_trigger.json` is one list of prompts.
+    let stem = keys::plain(&path.file_stem().unwrap_or_default().to_string_lossy());
+    let listed_as = keys::polarity(&stem).filter(|it| {
+        it.is_firm || ["positive", "negative"].iter().any(|word| stem.starts_with(word))
+    });
+    let listed_as = listed_as.map(|it| it.should_trigger);
+    let mut parsed = parse(&text, documents, listed_as, purpose > Purpose::Tests);
     let is_barren = parsed.cases.is_empty() && parsed.flaws.is_empty();
     if !is_meant {
         parsed.flaws.clear();

@@ -40,6 +40,7 @@ fn tests_are_found_in_and_beside_a_skill() {
         "skills/notes/eval_queries.json",
         "skills/notes/tests/cases/first.yml",
         "evals/triggers/notes.json",
+        "notes-workspace/trigger-eval.json",
         "testing/notes/trigger-eval.json",
         "tests/trigger_evals_notes.yaml",
         ".github/evals/notes.triggers.json",
@@ -95,6 +96,12 @@ fn one_file_serves_a_library() {
         "no skill should fire: b",
     ];
     assert_eq!(load(&[("evals/routing.yaml", routing)], "."), all);
+    let named = "- {prompt: a, expected_skill: notes, should_trigger: true}\n\
+        - {prompt: 乙, expected_skill: notes, should_trigger: false}\n- {prompt: b, should_trigger: false}";
+    assert_eq!(load(&[("evals/routing.yaml", named)], "."), [PAIR[0], PAIR[1], all[3]]);
+    let lists =
+        [("evals/notes/positive.yaml", "- a"), ("evals/notes/should_not_fire.yaml", "- 乙")];
+    assert_eq!(load(&lists, "."), PAIR);
     let keyed = r#"{"notes": {"should_trigger": ["a"], "should_not_trigger": ["乙"]}}"#;
     assert_eq!(load(&[("tests/triggers.json", keyed)], "."), PAIR);
 }
@@ -140,7 +147,7 @@ fn other_data_is_left_alone() {
         ("skills/notes/evals/broken-fixture.json", "{"),
         ("skills/notes/tests/sentiment.json", r#"[{"text": "a", "expected": true}]"#),
         ("skills/notes/assets/triggers.yaml", "triggers: [push]"),
-        ("notes-workspace/evals/trigger.json", LIST),
+        ("notes-workspace/iteration-1/trigger-eval.json", LIST),
     ];
     assert_eq!(load(&files, "."), [""; 0]);
 }

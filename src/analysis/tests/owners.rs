@@ -10,7 +10,7 @@ use crate::library::{Library, SkillId};
 
 /// Words that stand around a skill's name in that of a file or a folder.
 const AFFIXES: &str = "trigger triggers triggering eval evals test tests case cases queries \
-    prompts routing activation skill set spec train validation positive negative en zh";
+    prompts routing activation skill set spec workspace train validation positive negative en zh";
 
 pub struct Owners<'l> {
     library: &'l Library,

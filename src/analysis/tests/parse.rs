@@ -37,11 +37,16 @@ pub struct Parsed {
 }
 
 /// `documents` are those of `text`. `is_dedicated` says that the file is meant for skills' tests.
-pub fn parse(text: &str, documents: Vec<Result<Value, Flaw>>, is_dedicated: bool) -> Parsed {
+pub fn parse(
+    text: &str,
+    documents: Vec<Result<Value, Flaw>>,
+    listed_as: Option<bool>,
+    is_dedicated: bool,
+) -> Parsed {
     let mut parser = Parser { rest: text, line: 1, is_dedicated, parsed: Parsed::default() };
     for document in documents {
         match document {
-            Ok(value) => parser.visit(&value, &Context::default()),
+            Ok(value) => parser.visit(&value, &Context { listed_as, ..Context::default() }),
             Err(flaw) => parser.parsed.flaws.push(flaw),
         }
     }

@@ -64,11 +64,12 @@ impl Source {
     }
 
     /// For each test that a case makes, the skills that it is about and whether one should fire.
-    /// The error says why the case can't be run.
+    /// `is_routing` says that the file's cases name winners. The error says why the case can't be run.
     pub fn tests(
         &self,
         case: &WrittenCase,
         owners: &Owners,
+        is_routing: bool,
     ) -> Result<Vec<(Vec<SkillId>, bool)>, String> {
         let unknown = |name: &str| format!("for `{name}`, which is no skill here");
         let named = |name: &String| owners.named(name, &self.path).ok_or_else(|| unknown(name));
@@ -80,6 +81,12 @@ impl Source {
         };
         if let (Some(Claim::Verdict(verdict)), Some(owner)) = (case.claims.first(), owner) {
             return Ok(vec![(vec![owner], *verdict)]);
+        }
+        // With no owner, a verdict is about the skill that the case names, or else about all.
+        let is_denied = matches!(case.claims.first(), Some(Claim::Verdict(false)))
+            && case.context.owner.is_none();
+        if is_denied && is_routing && case.claims.len() == 1 {
+            return Ok(vec![(Vec::new(), false)]);
         }
         let (mut tests, mut cause) = (Vec::new(), None);
         for claim in &case.claims {
@@ -95,7 +102,7 @@ impl Source {
                     let skills: Vec<_> = names.iter().flat_map(named).collect();
                     match names.first() {
                         Some(name) if skills.is_empty() => Err(unknown(name)),
-                        Some(_) => Ok((skills, true)),
+                        Some(_) => Ok((skills, !is_denied)),
                         None => Ok((Vec::from_iter(owner.filter(|_| self.is_own)), false)),
                     }
                 }

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::case::Test;
+use super::claim::Claim;
 use super::files::{self, Purpose};
 use super::owners::Owners;
 use super::parse::Parsed;
@@ -100,8 +101,10 @@ impl Suite {
             if outcome_tests > 0 && !cases.is_empty() {
                 skip("with no verdict on firing".into(), outcome_tests);
             }
+            let mut claims = cases.iter().flat_map(|case| &case.claims);
+            let is_routing = claims.any(|claim| matches!(claim, Claim::Winners(_)));
             for case in &cases {
-                match source.tests(case, owners) {
+                match source.tests(case, owners, is_routing) {
                     Ok(tests) => suite.tests.extend(tests.into_iter().filter_map(
                         |(skills, should_trigger)| {
                             let (skill, prompt) = (skills.first().copied(), case.prompt.clone());
