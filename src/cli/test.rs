@@ -11,6 +11,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
 
+use super::edit::carry_out_undoably;
 use super::live::{self, LiveOptions};
 use super::options::{Options, Paths};
 use super::output::{Ending, Output, tell};
@@ -21,7 +22,7 @@ use crate::analysis::tests::adding::Case;
 use crate::analysis::tests::{OrdinaryReport, Suite, TestReport, is_test_file};
 use crate::base::text::one_line;
 use crate::library::{Library, SkillId};
-use crate::ops::{self, Plan};
+use crate::ops::Plan;
 use crate::skill::FILE_NAME;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -160,10 +161,8 @@ impl TestCommand {
         };
         self.skill.iter().try_for_each(|name| library.ensure_one_file(name))?;
         let plan =
-            cases.iter().try_fold(Plan::new(library), |plan, case| plan.add_case(skill, case))?;
-        plan.warnings().iter().for_each(tell);
-        ops::uninterrupted(|| plan.apply())?;
-        tell(one_line(&plan.summary()));
+            || cases.iter().try_fold(Plan::new(library), |plan, case| plan.add_case(skill, case));
+        tell(one_line(&carry_out_undoably(library, plan)?.summary()));
         Ok(())
     }
 }
