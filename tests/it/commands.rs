@@ -179,7 +179,9 @@ fn a_failed_trigger_test_names_the_skill_that_took_the_prompt() {
     let report = sandbox.json(&["test", file.to_str().unwrap(), "--threshold", "0.6"]);
     assert_eq!([&report["precision"], &report["recall"]], [1.0, 0.5]);
     let junit = sandbox.run(&["test", "--format", "junit"]).out;
-    assert!(junit.contains(r#"tests="3" failures="1""#) && junit.contains("&lt;these&gt;"));
+    assert!(
+        junit.contains(r#"tests="3" skipped="0" failures="1""#) && junit.contains("&lt;these&gt;")
+    );
 }
 
 #[test]

@@ -63,7 +63,8 @@ impl Evidence {
     pub(super) fn of(skill: &str, prompt: &str, text: &str, explanation: Explanation) -> Self {
         let Explanation { probability: score, words, sentences } = explanation;
         let factors = |part, source: &str, influences: Vec<Influence>, most| -> Vec<_> {
-            let visible = influences.into_iter().filter(|it| (it.without - score).abs() >= LEAST_CHANGE);
+            let visible =
+                influences.into_iter().filter(|it| (it.without - score).abs() >= LEAST_CHANGE);
             let factor = |Influence { range, effect, without }| Factor {
                 part,
                 text: source[range.clone()].to_owned(),
