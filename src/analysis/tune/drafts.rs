@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::examples;
 use super::parts::{Part, Verdict};
 use super::probes::Source;
-use super::trial::{Trial, Variant};
+use super::trial::{Comparison, Trial, Variant};
 use super::wording::{Revision, is_chinese};
 use crate::analysis::cost;
 use crate::base::text::counted;
@@ -61,8 +61,11 @@ impl Draft {
     pub(super) fn of(kind: &'static str, trial: &Trial, variant: Variant) -> Self {
         let (skill, drafted) = (trial.skill, &variant.tester.library);
         let [before, tokens] = [&trial.library, drafted].map(|it| cost::full_tier1(it, skill));
-        let fixed = trial.compare(&trial.scores, &variant.scores).fixed;
+        let Comparison { fixed, eased, .. } = trial.compare(&trial.scores, &variant.scores);
         let gain = match fixed.len() {
+            0 if !eased.is_empty() => {
+                format!("comes closer on {}, but fixes none", counted(eased.len(), "failing test"))
+            }
             0 => "holds the same prompts".into(),
             count => format!("gets {} right", counted(count, "more prompt")),
         };
@@ -91,7 +94,7 @@ enum Step {
     Add(String),
 }
 
-/// Takes each step that `is_better` than those taken so far, given whether it fixes and whether it weakens a probe.
+/// Takes each step that `is_better` than those taken so far, given whether it helps a probe and whether it weakens one.
 fn climb(trial: &Trial, steps: Vec<Step>, is_better: fn(bool, bool) -> bool) -> Option<Best> {
     let mut best: Best = None;
     for step in steps {
@@ -107,7 +110,7 @@ fn climb(trial: &Trial, steps: Vec<Step>, is_better: fn(bool, bool) -> bool) -> 
         // Against the original, so that small losses can't add up.
         let has_weakened = !trial.compare(&trial.scores, &variant.scores).weakened.is_empty();
         if gain.broken.is_empty()
-            && is_better(!gain.fixed.is_empty(), has_weakened)
+            && is_better(gain.fixed.len() + gain.eased.len() > 0, has_weakened)
             && trial.new_finding(&variant).is_none()
         {
             best = Some((revision, variant));
@@ -128,7 +131,7 @@ fn sharper(trial: &Trial, parts: &[Part]) -> Option<Best> {
     let in_chinese = is_chinese(&trial.library.entries[trial.skill].description);
     let boundaries = victims(trial).into_iter().filter_map(|it| boundary(trial, it, in_chinese));
     let added = occasions(trial, in_chinese).into_iter().chain(boundaries).map(Step::Add);
-    climb(trial, cuts.chain(added).collect(), |fixes, _| fixes)
+    climb(trial, cuts.chain(added).collect(), |helps, _| helps)
 }
 
 /// The occasions that the body names, and the description does not win.

@@ -62,7 +62,7 @@ fn part(trial: &Trial, position: usize) -> Option<Part> {
         Some(file) if trial.wording.sentences.len() > 1 => Some(trial.variant(file)?),
         _ => None,
     };
-    let Comparison { fixed, broken, weakened } =
+    let Comparison { fixed, broken, weakened, .. } =
         variant.as_ref().map(|it| trial.compare(&trial.scores, &it.scores)).unwrap_or_default();
     let is_unsent = variant.as_ref().is_some_and(|variant| {
         let [before, after] = [&trial.tester, &variant.tester];

@@ -46,6 +46,8 @@ pub struct Comparison {
     pub fixed: Vec<usize>,
     pub broken: Vec<usize>,
     pub weakened: Vec<usize>,
+    /// Tests that still fail, by clearly less.
+    pub eased: Vec<usize>,
 }
 
 pub fn without_budget(tester: &Tester) -> Tester {
@@ -113,6 +115,11 @@ impl<'m> Trial<'m> {
             match (before.is_right, after.is_right) {
                 // A skill may be right to fire on an ordinary prompt, so only a clear grab of one counts.
                 (_, is_right) if probe.source == Source::Ordinary && (is_right || loss < GRAB) => {}
+                // Winning back a scrap of its own wording is no reason to change that.
+                (false, true) if probe.source == Source::Clause => {}
+                (false, false) if probe.source.is_test() && -loss >= WEAKER => {
+                    comparison.eased.push(at)
+                }
                 (false, true) if -loss >= NOISE => comparison.fixed.push(at),
                 (true, false) if probe.source.is_test() || loss >= NOISE => {
                     comparison.broken.push(at)
