@@ -39,13 +39,16 @@ fn program(sandbox: &Sandbox, arguments: &[&str], variables: &[(&str, &str)]) ->
 
 impl Terminal {
     fn open(sandbox: &Sandbox, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
-        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
-        let command = program(sandbox, arguments, variables);
+        Self::sized(PtySize::default(), program(sandbox, arguments, variables))
+    }
+
+    fn sized(size: PtySize, command: CommandBuilder) -> Self {
+        let pty = native_pty_system().openpty(size).unwrap();
         let settings = format!("{:?}", pty.master.get_termios());
         let child = pty.slave.spawn_command(command).unwrap();
         let parser = Arc::new(Mutex::new(vt100::Parser::new(
-            24.try_into().unwrap(),
-            80.try_into().unwrap(),
+            size.rows.try_into().unwrap(),
+            size.cols.try_into().unwrap(),
             0,
         )));
         let (mut output, fed) = (pty.master.try_clone_reader().unwrap(), parser.clone());
@@ -78,14 +81,6 @@ impl Terminal {
     #[track_caller]
     fn shows(&mut self, text: &str) -> &mut Self {
         self.until(|screen| screen.contents().contains(text))
-    }
-
-    fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
-        let mut parser = self.parser.lock().unwrap();
-        parser.screen_mut().set_size(rows.try_into().unwrap(), cols.try_into().unwrap());
-        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
-        drop(parser);
-        self
     }
 
     fn pid(&self) -> Pid {
@@ -146,8 +141,9 @@ fn the_commands_and_the_tui_give_the_same_answers_for_every_agent() {
     }
     for agent in ["claude", "codex", "gemini", "opencode", "copilot"] {
         let printed = |command: &[&str]| sandbox.run(&[command, &["--agent", agent]].concat()).out;
-        let mut terminal = Terminal::open(&sandbox, &["--agent", agent], &[]);
-        terminal.shows("pdf").resize(300, 60).keys("5");
+        let wide = PtySize { rows: 50, cols: 220, ..PtySize::default() };
+        let mut terminal = Terminal::sized(wide, program(&sandbox, &["--agent", agent], &[]));
+        terminal.shows("pdf").keys("5");
         let compared = printed(&["agents"]);
         let copies: Vec<_> = compared.lines().filter(|line| line.starts_with("  ~")).collect();
         terminal.shows(copies[0].trim()).shows(copies[1].trim());

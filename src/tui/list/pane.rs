@@ -145,6 +145,12 @@ impl ListPane {
         let file = cx.preview.file(cx.analysis.library.get(skill));
         self.rows.iter().position(|row| match row {
             ListRow::File(node) => node.file.as_deref() == file,
+            // The row stands for every copy, shadowed ones too.
+            ListRow::Compared(position, _) => {
+                let path = cx.analysis.library.get(skill).map(|entry| &entry.real_path);
+                let skills = cx.analysis.agents.iter().filter_map(|it| it.skills.get(*position));
+                skills.flat_map(|it| &it.copies).any(|copy| Some(&copy.found.real_path) == path)
+            }
             row => row.skill() == Some(ListedSkill::Own(skill)),
         })
     }

@@ -75,6 +75,8 @@ async fn event_loop(mut app: App, mouse: bool) -> Result<u8> {
         inbox,
         exit: None,
     };
+    // crossterm listens for resizes from its first poll on. One missed would leave the screen blank.
+    event::poll(Duration::ZERO)?;
     let (columns, rows) = crossterm::terminal::size()?;
     let first = app::update(&mut app, Message::Terminal(Event::Resize(columns, rows)));
     runtime.draw(&app)?;
