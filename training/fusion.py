@@ -13,6 +13,7 @@ FINALISTS = 4
 # So many of the ranker's best skills are kept for each case. The rest have next to no probability.
 KEPT = 8
 SURE = 6.0
+MARGIN = 2.0
 ABSENT = -1e3
 # How much each kind of home counts in the fit.
 SHARES = {"published": 0.35, "day": 0.35, "wording": 0.25, "labelled": 0.05}
@@ -42,7 +43,7 @@ def fused(weights: Tensor, ranked: Tensor, read: Tensor) -> Tensor:
         return of_reader + ranked * torch.where(ranked > 0, weights[3], weights[2]) + weights[4]
 
     logits, ceilings = logit(read), logit(torch.tensor(SURE))
-    bar = functional.pad(logits[:, :1].clamp(min=0).expand(-1, KEPT - 1), (1, 0))
+    bar = functional.pad((logits[:, :1] - MARGIN).clamp(min=0).expand(-1, KEPT - 1), (1, 0))
     is_read = (ceilings > bar) & (torch.arange(KEPT) < FINALISTS)
     return functional.pad(torch.where(is_read, logits, logit(weights[5])), (0, 1))
 

@@ -14,6 +14,8 @@ use super::ranking::{Ranking, Reading};
 use super::reader::Reader;
 
 const FINALISTS: usize = 4;
+/// A rival that stays this far under the leader, in log odds, takes little of its probability.
+const MARGIN: f32 = 2.0;
 
 pub(super) static RANKER: LazyLock<Model> = LazyLock::new(|| {
     let [model] = model_file::sections(include_bytes!("../../assets/ranker.model"))
@@ -56,10 +58,10 @@ impl Index {
         let (ranked, reader) =
             rayon::join(|| self.logits(&Query::new(prompt, self.model)), Reader::shipped);
         let fusion = &reader.fusion;
-        // A finalist is read only if some reading would let it beat both no skill and the leader.
-        let may_win = |at: usize, best: f32| fusion.ceiling(ranked[at]) > best.max(0.0);
+        // A finalist is read only if some reading would let it beat no skill, and come near the leader.
+        let matters = |at: usize, best: f32| fusion.ceiling(ranked[at]) > (best - MARGIN).max(0.0);
         let finalists = best_of(&ranked, FINALISTS);
-        let Some((&leader, rivals)) = finalists.split_first().filter(|(at, _)| may_win(**at, 0.0))
+        let Some((&leader, rivals)) = finalists.split_first().filter(|(at, _)| matters(**at, 0.0))
         else {
             return Some((fused(&ranked, &[]), Vec::new()));
         };
@@ -70,7 +72,7 @@ impl Index {
         };
         let first = read(leader)?;
         let best = fusion.logit(ranked[leader], Some(first.1));
-        let rivals = rivals.par_iter().filter(|&&at| may_win(at, best));
+        let rivals = rivals.par_iter().filter(|&&at| matters(at, best));
         let mut readings = rivals.map(|&at| read(at)).collect::<Option<Vec<_>>>()?;
         readings.push(first);
         Some((fused(&ranked, &readings), readings))

@@ -22,8 +22,12 @@ const LONGEST_SKILL: usize = 224;
 /// At about 4 KB a piece, this holds the encodings of about 70 descriptions.
 const CACHED_PIECES: u64 = 8_000;
 
+/// An array, not a reference: the compiler copies a constant's bytes into each unit that inlines its use.
+static FILE: [u8; include_bytes!("../../../assets/reader.model").len()] =
+    *include_bytes!("../../../assets/reader.model");
+
 static SHIPPED: LazyLock<Reader> = LazyLock::new(|| {
-    let load = || Reader::load(include_bytes!("../../../assets/reader.model"));
+    let load = || Reader::load(&FILE);
     // On a thread of its own: a rayon worker that waited here would take up other work, and that may wait for this.
     let loaded = std::thread::spawn(move || rten::thread_pool().run(load)).join();
     let loaded = loaded.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
