@@ -1,5 +1,6 @@
 //! Claude Code's settings files, merged. Only the keys that shape what Claude sees are read.
 
+mod files;
 mod permissions;
 mod shapes;
 
@@ -10,20 +11,12 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{ClaudeEnvironment, release};
-use crate::agent::common::search::children;
-use crate::agent::{Notice, NoticeKind, Switch};
-use crate::base::disk::{read_json, read_text, real};
-use crate::base::text::collate;
+use crate::agent::{Notice, Switch};
+use crate::base::disk::read_text;
+use files::File;
+pub use files::Layer;
+pub(super) use files::read_values;
 pub use permissions::{Permission, PermissionRule};
-
-/// Whose settings a file holds. A later layer wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Layer {
-    User,
-    Project,
-    Local,
-    Managed,
-}
 
 /// A cloud that serves the models in Anthropic's place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,20 +36,6 @@ impl Provider {
     }
 }
 
-#[derive(Clone, Debug)]
-struct File {
-    layer: Layer,
-    path: PathBuf,
-    /// An object, of the shape that Claude Code demands.
-    values: Value,
-}
-
-impl File {
-    fn is_projects(&self) -> bool {
-        matches!(self.layer, Layer::Project | Layer::Local)
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// Those that Claude Code accepts, weakest first.
@@ -69,67 +48,14 @@ pub struct Settings {
     pub(super) agent_model: Option<String>,
 }
 
-/// One bad value makes Claude Code ignore the whole file.
-pub(super) fn read_values(path: &Path) -> Result<Option<Value>, String> {
-    let values = read_json::<Map<String, Value>>(path)?.map(Value::Object);
-    values.iter().try_for_each(|it| shapes::SETTINGS.check(it)).map_err(|it| it.to_string())?;
-    Ok(values)
-}
-
-/// In managed settings a bad value costs only its own key.
-fn read_managed_values(path: &Path, mut tell: impl FnMut(String)) -> Result<Option<Value>, String> {
-    let Some(mut values) = read_json::<Map<String, Value>>(path)? else { return Ok(None) };
-    values.retain(|key, value| {
-        let checked = shapes::SETTINGS.check(&serde_json::json!({key: value}));
-        checked.map_err(|cause| tell(format!("Claude Code ignores {key} here: {cause}"))).is_ok()
-    });
-    Ok(Some(values.into()))
-}
-
 impl Settings {
     /// Every file that Claude Code looks for, weakest first.
     pub fn paths(environment: &ClaudeEnvironment) -> Vec<(Layer, PathBuf)> {
-        let ClaudeEnvironment { user_settings, managed, .. } = environment;
-        let (cwd, main_checkout) = (&environment.cwd, &environment.main_checkout);
-        let local = |project: &Path| (Layer::Local, project.join(".claude/settings.local.json"));
-        let mut paths = vec![(Layer::User, user_settings.clone())];
-        let shared = cwd.join(".claude/settings.json");
-        if !environment.is_home(cwd) || real(&shared) != real(user_settings) {
-            paths.push((Layer::Project, shared));
-        }
-        paths.push(local(cwd));
-        paths.extend(
-            main_checkout
-                .as_deref()
-                .filter(|root| root != cwd && !environment.is_home(root))
-                .map(local),
-        );
-        paths.push((Layer::Managed, managed.join("managed-settings.json")));
-        let mut drop_ins = children(&managed.join("managed-settings.d"));
-        drop_ins.retain(|path| path.to_string_lossy().ends_with(".json"));
-        drop_ins.sort_by(|a, b| collate(&a.to_string_lossy(), &b.to_string_lossy()));
-        paths.extend(drop_ins.into_iter().map(|path| (Layer::Managed, path)));
-        paths
+        files::paths(environment)
     }
 
     pub fn load(environment: &ClaudeEnvironment, notices: &mut Vec<Notice>) -> Self {
-        let (mut files, mut refused) = (Vec::new(), Vec::new());
-        for (layer, path) in Self::paths(environment) {
-            let mut tell = |message| {
-                notices.push(Notice { kind: NoticeKind::Settings, path: path.clone(), message })
-            };
-            let values = match layer {
-                Layer::Managed => read_managed_values(&path, &mut tell),
-                _ => read_values(&path),
-            };
-            match values {
-                Ok(values) => files.extend(values.map(|values| File { layer, path, values })),
-                Err(cause) => {
-                    tell(format!("Claude Code ignores this whole file: {cause}"));
-                    refused.push(path);
-                }
-            }
-        }
+        let (files, refused) = files::load(environment, notices);
         Self { files, refused, ..Self::default() }
     }
 
