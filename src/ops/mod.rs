@@ -9,6 +9,7 @@ mod plan;
 mod policy;
 mod references;
 mod rename;
+mod renamed_tests;
 mod renaming;
 mod replace;
 mod settings;

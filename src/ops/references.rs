@@ -1,25 +1,29 @@
 //! Takes a rename along to the data that names the skill: settings, manifests, tests and subagents.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use walkdir::WalkDir;
 
 use super::Plan;
-use super::renaming::{
-    Renaming, renamed_in_manifest, renamed_in_settings, renamed_in_subagent, renamed_in_tests,
-};
+use super::renamed_tests::{line_that_names, renamed_in_expectations, renamed_in_tests};
+use super::renaming::{Renaming, renamed_in_manifest, renamed_in_settings, renamed_in_subagent};
 use crate::agent::Found;
 use crate::agent::claude::{Layer, Settings};
-use crate::analysis::tests::adding;
+use crate::analysis::expectations;
+use crate::analysis::tests::Suite;
 use crate::base::disk::real;
 use crate::base::limits::FOLDER_DEPTH;
+use crate::library::SkillId;
+use crate::skill::FILE_NAME;
 
 impl Plan {
     pub(super) fn follow(&mut self, renaming: &Renaming) {
         self.follow_settings(renaming);
         self.follow_manifests(renaming);
         self.follow_tests(renaming);
+        self.follow_expectations(renaming);
         self.follow_subagents(renaming);
     }
 
@@ -110,21 +114,57 @@ impl Plan {
     }
 
     fn follow_tests(&mut self, renaming: &Renaming) {
-        let (library, has_namesake) = (self.library.clone(), self.has_namesake(renaming.skill));
-        let others = library.entries.iter().map(|entry| &*entry.found).filter(|other| {
-            other.real_path != renaming.skill.real_path
-                && !has_namesake
-                && other.scope == renaming.skill.scope
-        });
-        for skill in [renaming.skill].into_iter().chain(others) {
-            let (folder, is_own) = (skill.folder(), std::ptr::eq(skill, renaming.skill));
-            let mut files = adding::json_files(skill);
-            files.extend(skill.owns_folder().then(|| folder.join("evals/evals.json")));
-            for path in files {
-                self.follow_in((folder, &path), &renaming.old_folder, |text| {
-                    renamed_in_tests(text, renaming, is_own)
-                });
+        let (library, skill) = (self.library.clone(), renaming.skill);
+        let (folder, has_namesake) = (skill.folder(), self.has_namesake(skill));
+        let is_near = |id: &SkillId| {
+            let other = &library.entries[*id];
+            other.path == skill.path || (!has_namesake && other.scope == skill.scope)
+        };
+        let near: Vec<_> = library.ids().filter(is_near).collect();
+        let tests = Suite::load_for(&library, &near).tests;
+        let origins = tests.iter().filter_map(|test| Some(test.origin.as_ref()?.0.to_path_buf()));
+        let mut files: BTreeSet<_> = origins.collect();
+        // Tests of a skill's work have no trigger, but name the skill too.
+        let owners = near.iter().map(|&id| &library.entries[id]).filter(|it| it.owns_folder());
+        files.extend(owners.map(|it| it.folder().join("evals/evals.json")));
+        for path in &files {
+            let is_own = path.starts_with(folder);
+            if has_namesake && !is_own {
+                continue;
             }
+            let in_skill = path.ancestors().find(|up| up.join(FILE_NAME).exists());
+            let root = in_skill.or(path.parent()).unwrap_or(path);
+            self.follow_in((root, path), &renaming.old_folder, |text| {
+                renamed_in_tests(path, text, renaming, is_own)
+            });
+            let (shown, old) = (self.shorten(path), renaming.old);
+            let text = self.read(path).ok().flatten().unwrap_or_default();
+            let mut below = path.ancestors().take_while(|up| !folder.starts_with(up));
+            let is_called_so = |part: &Path| {
+                let name = part.file_name().unwrap_or_default().to_string_lossy();
+                let rest = name.strip_prefix(&renaming.old_folder);
+                rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            };
+            if in_skill.is_none() && !text.is_empty() && below.any(is_called_so) {
+                self.warn(format!(
+                    "the tests in {shown} go by the name {old}; rename that by hand"
+                ));
+            } else if let Some(line) = line_that_names(&text, renaming) {
+                self.warn(format!("a test still names {old} in {shown}:{line}; edit that by hand"));
+            }
+        }
+    }
+
+    fn follow_expectations(&mut self, renaming: &Renaming) {
+        let has_namesake = self.has_namesake(renaming.skill);
+        for root in renaming.skill.folder().ancestors() {
+            let path = root.join(expectations::FILE_NAME);
+            self.follow_in((root, &path), &renaming.old_folder, |text| {
+                let after = renamed_in_expectations(text, renaming)?;
+                let cause = "it may mean another skill of that name";
+                anyhow::ensure!(after == text || !has_namesake, cause);
+                Ok(after)
+            });
         }
     }
 

@@ -13,10 +13,6 @@ use crate::base::json::{self, JsonString};
 use crate::base::text::{spliced, spliced_all};
 use crate::skill::written::Written;
 
-/// The keys under which test files name a skill.
-const SKILL_KEYS: [&str; 6] =
-    ["skill", "skills", "skill_name", "skillName", "expected_skill", "expected_skills"];
-
 pub(super) struct Renaming<'a> {
     pub skill: &'a Found,
     pub old_folder: String,
@@ -35,10 +31,16 @@ impl<'a> Renaming<'a> {
     }
 
     /// `text` with the new name, if it is `opening`, the old name, and then no more of a name.
-    fn after(&self, opening: &str, text: &str) -> Option<String> {
+    pub fn after(&self, opening: &str, text: &str) -> Option<String> {
         let rest = text.strip_prefix(opening)?.strip_prefix(self.old)?;
         let is_end = rest.is_empty() || rest.starts_with([' ', '\n', ')']) || rest == ":*)";
         is_end.then(|| [opening, &self.new, rest].concat())
+    }
+
+    /// The new form of `name`, if it is the old name or the old folder's.
+    pub fn renamed(&self, name: &str) -> Option<String> {
+        let short = || (name == self.old_folder).then(|| self.new_folder.into());
+        (name == self.old).then(|| self.new.clone()).or_else(short)
     }
 
     /// A manifest's `path` from `root` with the new folder, if it leads through the old one.
@@ -67,18 +69,6 @@ pub(super) fn renamed_in_manifest(text: &str, renaming: &Renaming, root: &Path) 
     let manifest: Value = serde_json::from_str(json::without_bom(text))?;
     json::map_strings(text, |string| {
         renaming.rerouted(&root.join(path_base(&manifest, string)?), &string.value)
-    })
-}
-
-/// In the skill's own tests, a `name` at the top is the skill's too.
-pub(super) fn renamed_in_tests(text: &str, renaming: &Renaming, is_own: bool) -> Result<String> {
-    json::map_strings(text, |string| {
-        let names_skill = SKILL_KEYS.contains(&string.key()) || (is_own && string.path == ["name"]);
-        match &*string.value {
-            name if names_skill && name == renaming.old => Some(renaming.new.clone()),
-            name if names_skill && name == renaming.old_folder => Some(renaming.new_folder.into()),
-            prompt => renaming.after("/", prompt),
-        }
     })
 }
 

@@ -32,6 +32,11 @@ pub fn plain(word: &str) -> String {
     word.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// Whether the value under `key` is the name of a skill, or a list of them.
+pub fn names_skill(key: &str) -> bool {
+    [OWNER, WINNER, LOSER, "skills"].iter().any(|keys| is_among(&plain(key), keys))
+}
+
 pub fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|known| known == word)
 }

@@ -21,6 +21,7 @@ mod watch;
 
 pub use case::Test;
 pub use changed::ChangedLines;
+pub use keys::names_skill;
 pub use ordinary::{Firing, OrdinaryReport, ordinary_prompts};
 pub use report::{SkillResults, TestReport};
 pub use run::{Tally, TestResult};
