@@ -36,13 +36,13 @@ pub enum Command {
     Show(show::Show),
     /// Estimate which skill a prompt triggers
     Match(matching::Match),
-    /// Say what stands between a skill and firing, and how to fix it
+    /// Say why a skill does not fire, or fires when it should not, and how to fix that
     Why(why::Why),
-    /// Show the token cost of each tier
+    /// Show the tokens paid always, on use and on demand
     Cost(cost::Cost),
     /// Count the tokens in any file
     Tokens(tokens::Tokens),
-    /// Print your lines of the listing, exactly as the model gets them
+    /// Print the listing: your skills' names and descriptions, exactly as the model gets them
     Listing,
     /// Show who gets the listing's budget, and what would make everything fit
     Budget(Paths),
@@ -71,7 +71,7 @@ pub enum Command {
     Set(edit::Set),
     /// Switch skills or whole plugins on or off in Claude Code's settings
     Switch(switch::SwitchCommand),
-    /// Take back the last `fit --apply` or `switch` in this project
+    /// Take back the last `switch`, `fit --apply` or `tune --apply` in this project
     Undo(switch::UndoCommand),
     /// Create a minimal valid skill
     New(edit::New),

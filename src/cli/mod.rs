@@ -26,14 +26,17 @@ mod tune;
 mod why;
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::{CommandFactory, Parser};
 
+use crate::agent::Source;
 use crate::config::Config;
 use crate::tui;
 use arguments::{Arguments, Command};
+use options::Options;
 use output::{Ending, Output};
 
 pub fn main() -> ExitCode {
@@ -53,8 +56,11 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
-    let options = &arguments.options;
+    let mut options = arguments.options;
+    options.path.splice(..0, arguments.opened.paths);
+    let options = &options;
     let Some(command) = arguments.command else {
+        options.path.iter().try_for_each(|path| ensure_no_slip(path, options))?;
         if !io::stdout().is_terminal() || !io::stdin().is_terminal() {
             bail!("the TUI needs a terminal; try `skilltui list`");
         }
@@ -62,7 +68,7 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
         config.mouse &= !arguments.no_mouse;
         let status = tui::run(tui::Launch {
             agent: options.agent,
-            source: options.source(&arguments.opened.paths),
+            source: options.source(&[]),
             assumptions: options.assumptions(),
             demo: arguments.demo,
             theme: config.theme(arguments.theme.as_deref())?,
@@ -70,6 +76,7 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
         })?;
         return Ok(if status == 0 { Ending::Fine } else { Ending::Signalled(status) });
     };
+    ensure!(!arguments.demo, "--demo opens the examples in the TUI, and goes with no command");
     match command {
         Command::List(paths) => list::run(options, &paths.paths, out),
         Command::Show(command) => command.run(options, out),
@@ -97,6 +104,31 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
             Ok(Ending::Fine)
         }
         Command::Man => manual(out),
+    }
+}
+
+/// A word that is no path may be a misplaced or misspelled command, or a skill's name.
+fn ensure_no_slip(path: &Path, options: &Options) -> Result<()> {
+    let Some(word) = path.to_str().filter(|_| path.symlink_metadata().is_err()) else {
+        return Ok(());
+    };
+    let program = Arguments::command();
+    let commands = program.get_subcommands().map(|it| it.get_name());
+    let nearest = commands.map(|name| (strsim::osa_distance(name, word), name)).min();
+    let installed = || options.load(Source::default()).ok();
+    let skill = || installed().and_then(|it| Some(it.entries[it.find(word).ok()?].path.clone()));
+    match (nearest, skill()) {
+        (Some((0, _)), _) => bail!("put the command first, as in `skilltui {word} PATH`"),
+        (_, Some(file)) => {
+            bail!(
+                "`{word}` is a skill's name, not a path; open it as `skilltui {}`",
+                file.display()
+            )
+        }
+        (Some((1 | 2, name)), _) if word.len() > 2 => {
+            bail!("there is no command or path `{word}`; did you mean `skilltui {name}`?")
+        }
+        _ => Ok(()),
     }
 }
 
