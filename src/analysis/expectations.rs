@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::base::disk;
+use crate::base::text::from_toml;
 use crate::library::Library;
 
 /// The file that a repository commits. It counts for every skill in and below its folder.
@@ -50,7 +51,7 @@ impl<L: DeserializeOwned + Default> File<L> {
     pub fn read(path: &Path) -> Result<Self, String> {
         let bytes = disk::read(path, LONGEST_FILE).map_err(|error| error.to_string())?;
         let text = disk::decode(&bytes).ok_or("it is not UTF-8")?;
-        let file: Self = toml::from_str(&text).map_err(|error| error.message().to_owned())?;
+        let file: Self = from_toml(&text)?;
         let is_blank = |it: &KnownFailure| [&it.skill, &it.prompt, &it.check] == [&None; 3];
         match file.known_failures.iter().any(is_blank) {
             true => Err("a known failure needs a `skill`, a `prompt` or a `check`".into()),

@@ -103,6 +103,31 @@ pub fn line_number(text: &str, offset: usize) -> usize {
     text[..offset].matches('\n').count() + 1
 }
 
+/// A parser's `complaint` about the byte at `offset`, with its place. A mark that an editor or an
+/// input method put there looks right to its author, so it is named.
+pub fn parse_fault(text: &str, offset: usize, complaint: &str) -> String {
+    let offset = text.floor_char_boundary(offset);
+    let cause = match text[offset..].chars().next() {
+        Some(mark @ ('“' | '”' | '‘' | '’' | '：' | '，' | '＝' | '【' | '】' | '｛' | '｝')) =>
+        {
+            format!("`{mark}` is not an ASCII mark")
+        }
+        Some('\u{a0}' | '\u{3000}') => "a no-break or full-width space is not white space".into(),
+        _ if text[offset..].starts_with("//") => "`//` can't start a comment".into(),
+        _ => complaint.to_owned(),
+    };
+    let column = text[line_start(text, offset)..offset].chars().count() + 1;
+    format!("{cause} at line {} column {column}", line_number(text, offset))
+}
+
+/// The values in a TOML text, or its [`parse_fault`].
+pub fn from_toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
+    toml::from_str(text).map_err(|error| match error.span() {
+        Some(span) => parse_fault(text, span.start, error.message()),
+        None => error.message().to_owned(),
+    })
+}
+
 /// Where the line that holds `offset` starts.
 pub fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind('\n').map_or(0, |newline| newline + 1)

@@ -50,7 +50,7 @@ impl Plan {
             ensure!(!changes.is_empty(), whole_only(plugin));
             self.warn(format!("{}, so they are left alone", whole_only(plugin)));
         }
-        if matches!(switch, Switch::Off | Switch::UserOnly) && selection.is_many() {
+        if matches!(switch, Switch::Off | Switch::UserOnly) {
             let after = library.assuming(|it| changes.iter().for_each(|change| change.assume(it)));
             let mut lost: Vec<_> = after.needed().into_iter().collect();
             lost.retain(|&id| library.entries[id].status != after.entries[id].status);

@@ -22,11 +22,13 @@ impl Plan {
             Some(value) => edit::set(&before, key, value)?,
             None => edit::remove(&before, key)?,
         };
-        if value.is_some() && keys::known(key.split('.').next().unwrap_or(key)).is_none() {
+        self.admit_values(path, &before, &after)?;
+        let has_warned = self.warn_of_new_faults(skill, key, [&before, &after]);
+        let is_unknown = keys::known(key.split('.').next().unwrap_or(key)).is_none();
+        if value.is_some() && is_unknown && !has_warned {
             let agent = self.library.profile().name;
             self.warn(format!("{agent} does not know the key {key}, and ignores it"));
         }
-        self.admit_values(path, &before, &after)?;
         self.admit_edit(skill);
         self.write_skill(path, &before, after)?;
         let verb = if value.is_some() { "Set" } else { "Removed" };
@@ -87,6 +89,20 @@ impl Plan {
         }
         self.summarize(format!("Fixed: {}", fix.title));
         Ok(self)
+    }
+
+    /// Whether the edit gives lint something new to say. The caller may rename the folder next, so
+    /// nothing is said of a name's likeness to it.
+    fn warn_of_new_faults(&mut self, skill: &Found, key: &str, texts: [&str; 2]) -> bool {
+        let library = self.library.clone();
+        let options = lint::Options::load_for(&library, self.choices.clone(), &skill.path);
+        let [before, after] = texts.map(|text| library.draft_of(skill, text.into()));
+        let mut faults = lint::introduced(&library, [&before, &after], &options);
+        faults.retain(|fault| fault.rule.name != "name-mismatch");
+        for lint::Diagnostic { message, remedy, .. } in &faults {
+            self.warn(if key == "name" { message.clone() } else { format!("{message}; {remedy}") });
+        }
+        !faults.is_empty()
     }
 
     pub(super) fn warn_of_namesakes(&mut self, name: &str) {

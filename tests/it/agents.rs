@@ -48,7 +48,8 @@ fn every_command_runs_for_every_agent() {
             "test --threshold 0",
         ] {
             let arguments: Vec<_> = command.split(' ').chain(["--agent", agent]).collect();
-            assert!(!sandbox.out(&arguments).contains("Claude"), "{arguments:?}");
+            let out = sandbox.out(&arguments).replace("in Claude Code, ", "");
+            assert!(!out.contains("Claude"), "{arguments:?}: {out}");
         }
     }
 }
@@ -80,7 +81,7 @@ fn a_dropped_skill_has_that_agents_cause_and_remedy() {
     }
     let lint = sandbox.run(&["lint", "--agent", "copilot"]);
     assert_eq!(lint.status, Some(1));
-    assert!(lint.out.contains("Copilot CLI does not load"), "{}", lint.out);
+    assert!(lint.out.contains("Copilot CLI drops the skill"), "{}", lint.out);
 }
 
 #[test]

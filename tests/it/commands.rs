@@ -132,7 +132,7 @@ fn why_names_the_first_broken_link() {
     assert_eq!(sandbox.json(&["why", "documents", "merge two PDF files"])["broken"], Value::Null);
     sandbox
         .write("home/.claude/skills/wide/SKILL.md", "---\nname: wide\ndescription：写周报\n---\n");
-    assert!(sandbox.out(&["why", "wide"]).contains("line 3 (a key needs a plain colon"));
+    assert!(sandbox.out(&["why", "wide"]).contains("line 3, the colon is a full-width one"));
     assert!(sandbox.run(&["why", "documnts"]).err.contains("did you mean `documents`"));
 }
 
@@ -210,4 +210,31 @@ fn without_a_terminal_it_points_to_list_and_a_closed_pipe_is_no_error() {
         sandbox.out(&["man"]).contains("SKILLTUI MATCH")
             && sandbox.out(&["completions", "zsh"]).contains("overlap")
     );
+}
+
+#[test]
+fn what_stands_before_a_command_is_never_passed_over() {
+    let sandbox = Sandbox::new();
+    let installed = sandbox.skill("pdf", "Merges PDF files.");
+    sandbox.write("project/kit/notes/SKILL.md", "---\ndescription: Takes notes.\n---\n");
+    let listed = sandbox.json(&["kit", "--no-budget", "list"]);
+    assert_eq!((&listed[0]["name"], &listed[1]), (&"notes".into(), &serde_json::Value::Null));
+
+    let run = sandbox.run(&["--demo", "set", "pdf", "license", "MIT"]);
+    assert_eq!(run.status, Some(2), "{run:?}");
+    assert!(!sandbox.read(installed).contains("MIT"));
+}
+
+#[test]
+fn a_word_that_is_no_path_gets_the_likely_meaning() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("pdf", "Merges PDF files.");
+    for (arguments, advice) in [
+        (&["lnit"][..], "`skilltui lint`?"),
+        (&[".", "lint"], "put the command first"),
+        (&["pdf"], "is a skill's name"),
+    ] {
+        let run = sandbox.run(arguments);
+        assert!(run.status == Some(2) && run.err.contains(advice), "{run:?}");
+    }
 }

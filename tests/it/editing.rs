@@ -176,3 +176,56 @@ fn switch_writes_only_its_key_and_names_a_file_that_overrides_it() {
     assert!(sandbox.run(&["switch", "on", "a"]).err.contains("left alone"));
     assert_eq!(sandbox.read(local), "{,");
 }
+
+#[test]
+fn set_warns_of_a_fault_that_the_new_value_brings_and_of_no_older_one() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("pdf", "Merges PDF files.");
+    for (key, value, warning) in [
+        ("context", "frok", "does not fork"),
+        ("paths", "*.py，*.js", "full-width"),
+        ("allowed_tools", "Read", "spell it `allowed-tools`"),
+        ("license", "MIT", ""),
+    ] {
+        let run = sandbox.run(&["set", "pdf", key, value]);
+        assert!(run.status == Some(0) && run.err.contains(warning), "{run:?}");
+        assert_eq!(run.err.lines().count(), usize::from(!warning.is_empty()), "{run:?}");
+    }
+}
+
+#[test]
+fn switching_off_one_skill_that_a_subagent_preloads_is_warned_of() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("pdf", "Merges PDF files.");
+    sandbox
+        .write("project/.claude/agents/a.md", "---\nname: a\ndescription: A\nskills: pdf\n---\n");
+    let run = sandbox.run(&["switch", "off", "pdf"]);
+    assert!(run.status == Some(0) && run.err.contains("needs pdf"), "{run:?}");
+}
+
+#[test]
+fn a_rename_takes_along_tests_in_every_format_and_place_or_names_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/.git/HEAD", "");
+    sandbox.write("project/.claude/skills/notes/SKILL.md", "---\ndescription: Takes notes.\n---\n");
+    let files = |name: &str| {
+        [
+            ("evals/routing.yaml", format!("- prompt: /{name} of notes\r\n  expected_skill: '{name}' # notes\r\n")),
+            ("evals/routing.jsonl", format!("{{\"prompt\":\"take notes\",\"expectedSkill\":\"{name}\"}}\n\n")),
+            (".skilltui.toml", format!("# notes\n[ceilings.skills.\"{name}\"]\ntier1 = 9\n[[known-failures]]\nskill = \"{name}\"\n")),
+        ]
+        .map(|(path, text)| (format!("project/{path}"), text))
+    };
+    files("notes").iter().for_each(|(path, text)| drop(sandbox.write(path, text)));
+    sandbox.write("project/evals/notes.json", r#"[{"query": "jot it", "should_trigger": true}]"#);
+    sandbox
+        .write("project/evals/lists.yaml", "- prompt: minutes\n  expected_skills:\n    - notes\n");
+
+    let run = sandbox.run(&["set", "notes", "name", "笔记", "--rename"]);
+    assert_eq!(run.status, Some(0), "{run:?}");
+    for (path, text) in files("笔记") {
+        assert_eq!(sandbox.read(path), text);
+    }
+    assert!(run.err.contains("notes.json go by") && run.err.contains("lists.yaml:3"), "{run:?}");
+    assert!(!run.err.contains("routing"), "{run:?}");
+}

@@ -146,3 +146,65 @@ fn the_users_own_list_of_agents_decides_what_set_refuses() {
     assert_eq!(sandbox.run(&["set", "skills/pdf", "name", "a:b"]).status, Some(2));
     sandbox.out(&["set", "skills/pdf", "name", "合并"]);
 }
+
+#[test]
+fn a_checkout_for_other_agents_or_in_dot_categories_is_not_too_deep() {
+    for (folder, claude, codex) in
+        [(".agents/skills", "not-loaded", "name-only"), ("skills/.curated", "listed", "name-only")]
+    {
+        let sandbox = having(&[]);
+        let path = format!("project/{folder}/pdf/SKILL.md");
+        sandbox.write(&path, file(&format!("name: pdf\n{DESCRIBED}")));
+        sandbox.out(&["lint", ".", "--strict"]);
+        let agents = &sandbox.json(&["agents", "."])[0]["agents"];
+        assert_eq!((&agents["claude"], &agents["codex"]), (&claude.into(), &codex.into()));
+
+        sandbox.write(&path, file("name: pdf\ndescription: Merges PDF #2 into the first."));
+        assert_eq!(findings(&sandbox, &["."])[0]["rule"], "cut-at-hash");
+    }
+}
+
+#[test]
+fn a_description_that_every_agent_cuts_is_reported_where_only_others_read_it() {
+    let sandbox = having(&[".codex"]);
+    let text = file("name: pdf\ndescription: Merges PDF #2 into the first.");
+    sandbox.write("home/.agents/skills/pdf/SKILL.md", text);
+    assert_eq!(about(&sandbox, &[], "Codex reads `description` as \"Merges PDF\"").len(), 1);
+}
+
+#[test]
+fn under_another_agent_each_finding_says_whose_behaviour_it_is() {
+    let sandbox = having(&[]);
+    let text = file("name: pdf\ndescription: Merges PDF #2 into the first.") + "!`git status`\n";
+    sandbox.write(SKILL, text);
+    let arguments = ["skills", "--agent", "codex"];
+    assert_eq!(about(&sandbox, &arguments, "Codex gets \"Merges PDF\"").len(), 1);
+    assert_eq!(about(&sandbox, &arguments, "in Claude Code, the skill runs").len(), 1);
+}
+
+#[test]
+fn a_skill_that_the_viewed_agent_drops_is_one_error_at_its_fault() {
+    let sandbox = having(&[]);
+    for (text, line) in [
+        (file(&format!("name: pdf\n{DESCRIBED}\nargument-hint: [file]")), 4),
+        (file("name: pdf\ndescription: Merges PDFs. Use when: asked to"), 3),
+        (format!("\n{}", file(&format!("name: pdf\n{DESCRIBED}"))), 1),
+    ] {
+        sandbox.write(SKILL, &text);
+        let found = findings(&sandbox, &["skills", "--agent", "copilot", "--level", "warning"]);
+        assert_eq!(found.len(), 1, "{text}: {found:?}");
+        assert_eq!((&found[0]["severity"], &found[0]["line"]), (&"error".into(), &line.into()));
+        assert_eq!(found[0]["fix"], "safe");
+    }
+}
+
+#[test]
+fn a_fault_in_a_toml_file_has_its_place_and_a_smart_quote_is_named() {
+    let sandbox = having(&[]);
+    sandbox.write(SKILL, file(&format!("name: pdf\n{DESCRIBED}")));
+    sandbox.write("project/.skilltui.toml", "[lint]\ntarget = “spec”\n");
+    assert_eq!(about(&sandbox, &["."], "`“` is not an ASCII mark at line 2 column 10").len(), 1);
+
+    sandbox.write("home/.codex/config.toml", "# 配置\n\nmodel = gpt\n");
+    assert_eq!(findings(&sandbox, &["--agent", "codex"])[0]["line"], 3);
+}

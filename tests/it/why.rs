@@ -233,3 +233,41 @@ fn cost_takes_a_folder_and_names_the_hooks_that_it_cannot_count() {
     sandbox.write("project/skills/tides/SKILL.md", skill_text("Tides."));
     assert_says(&sandbox, &["cost", "."], "tides");
 }
+
+#[test]
+fn a_lost_description_gets_its_own_cause_and_fix() {
+    for (fields, cause, fix) in [
+        ("descripton: Writes notes.", "does not know `descripton`", "spell it `description`"),
+        ("description: Fixes #12", "starts a comment", "double quotes"),
+        ("<<<<<<< HEAD\ndescription: A\n=======\ndescription: B\n>>>>>>> b", "merge", "resolve"),
+    ] {
+        let sandbox = with(&[(OWN, &format!("---\nname: notes\n{fields}\n---\nBody\n"))]);
+        let out = sandbox.run(&["why", "notes"]).out;
+        assert!(out.contains(cause) && out.contains(fix), "{out}");
+    }
+}
+
+#[test]
+fn a_fix_that_would_not_work_is_not_offered() {
+    let hidden = notes("disable-model-invocation: true\nuser-invocable: false\n", "Body");
+    let sandbox = with(&[(OWN, &hidden)]);
+    assert!(!sandbox.run(&["why", "notes"]).out.contains("call it as"));
+    assert!(sandbox.out(&["lint"]).contains("nobody can call"));
+
+    let tiny = r#"{"env": {"SLASH_COMMAND_TOOL_CHAR_BUDGET": "100"}}"#;
+    let sandbox = with(&[(OWN, &notes("", "Body")), ("home/.claude/settings.json", tiny)]);
+    let out = sandbox.run(&["why", "notes"]).out;
+    assert!(out.contains("skilltui fit") && !out.contains("moves up"), "{out}");
+}
+
+#[test]
+fn a_misspelled_switch_is_named() {
+    for (settings, fix) in [
+        (r#"{"skillOverrides": {"/Notes": "off"}}"#, "write \"notes\""),
+        (r#"{"skill_overrides": {"notes": "off"}}"#, "spell that \"skillOverrides\""),
+    ] {
+        let sandbox = with(&[(OWN, &notes("", "Body")), ("home/.claude/settings.json", settings)]);
+        let out = sandbox.out(&["why", "--not", "notes"]);
+        assert!(out.contains(fix), "{out}");
+    }
+}

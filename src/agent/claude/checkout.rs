@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::find::Find;
 use super::folders::{self, folder_name, is_plugin, skill_at};
 use super::manifest::{self, Offer, Searched, local_source, read_marketplace};
+use super::obstacles;
 use super::release::MARKETPLACE_FILE;
 use super::search::Search;
 use crate::agent::{NoticeKind, Obstacle, Scope};
@@ -74,7 +75,8 @@ impl Search {
             }
             if self.skills.len() == before {
                 let strays = folders::misplaced(folder, &Scope::Path).into_iter();
-                self.skills.extend(strays.filter(|found| found.may_be_skill()));
+                let strays = strays.filter(|found| found.may_be_skill());
+                self.skills.extend(strays.map(|found| placed_on_purpose(found, folder)));
             }
         }
     }
@@ -163,4 +165,21 @@ impl Search {
             .retain(|found| !is_passed_over(found) || shown.insert(found.real_path.clone()));
         offered
     }
+}
+
+/// A checkout's only skills may be in another agent's folder, or in categories such as
+/// `skills/.curated`. Neither is too deep.
+fn placed_on_purpose(mut found: Find, checkout: &Path) -> Find {
+    let holder = found.folder().parent().and_then(|it| it.strip_prefix(checkout).ok());
+    let parts: Vec<_> = holder.into_iter().flatten().filter_map(|part| part.to_str()).collect();
+    found.obstacle = match (&found.obstacle, &parts[..]) {
+        (Some(Obstacle::TooDeep(_)), ["skills", _]) => None,
+        (Some(Obstacle::TooDeep(_)), [agent, skills @ ("skills" | "skill")])
+            if agent.starts_with('.') && *agent != ".claude" =>
+        {
+            Some(obstacles::for_other_agents(&format!("{agent}/{skills}")))
+        }
+        _ => return found,
+    };
+    found
 }

@@ -182,7 +182,9 @@ impl Search {
         for (root, scope) in [(&environment.home, Scope::Personal), (project, Scope::Project)] {
             let found = folders::skills(&root.join(".agents/skills"), &scope).found.into_iter();
             let sound = found.filter(|found| found.obstacle.is_none());
-            strangers.extend(sound.map(|found| found.blocked(obstacles::for_other_agents())));
+            strangers.extend(
+                sound.map(|found| found.blocked(obstacles::for_other_agents(".agents/skills"))),
+            );
         }
         if strangers.is_empty() {
             return;

@@ -40,7 +40,8 @@ pub fn resolve(setup: &ClaudeSetup, found: &[Arc<Found>], assumptions: &Assumpti
     let raise = Raise::to(setup, &model, budget.needed);
     budget.raise = (raise.instruction(), raise.limit);
 
-    let mut left = budget.limit.saturating_sub(budget.used);
+    let room = budget.limit.saturating_sub(budget.used);
+    let mut left = room;
     for claim in &budget.claims {
         match claim.skill {
             _ if assumptions.ignore_budget || claim.width <= left => {
@@ -50,7 +51,7 @@ pub fn resolve(setup: &ClaudeSetup, found: &[Arc<Found>], assumptions: &Assumpti
             ListedSkill::Bundled(position) => bundled[position].status = Status::Dropped,
             ListedSkill::Own(id) => {
                 let entry = &mut entries[id];
-                entry.set_status(Status::Dropped, reasons::dropped(&entry.name, claim.width, left));
+                entry.set_status(Status::Dropped, reasons::dropped(entry, claim.width, left, room));
                 entry.shorten(0, ["- ", &entry.label].concat());
             }
         }

@@ -9,9 +9,9 @@ pub fn bad_name(cause: &str) -> Obstacle {
     Obstacle::Skipped(Reason::new(cause, "rename it"))
 }
 
-pub fn for_other_agents() -> Obstacle {
+pub fn for_other_agents(folder: &str) -> Obstacle {
     Obstacle::Elsewhere(Reason::new(
-        "it is only in .agents/skills, which Claude Code does not read",
+        format!("it is only in {folder}, which Claude Code does not read"),
         "link its folder into .claude/skills",
     ))
 }

@@ -6,6 +6,7 @@ use super::dependants::names;
 use super::mentions::{Need, calls};
 use super::overrides::KEY;
 use super::setup::ClaudeSetup;
+use crate::agent::common::config::members;
 use crate::agent::{Entry, Reason};
 use crate::base::disk::read_text;
 
@@ -40,19 +41,31 @@ impl ClaudeSetup {
     /// A value in `skillOverrides` that is meant to hide a skill that is listed all the same.
     fn idle_switch(&self, entry: &Entry) -> Option<Reason> {
         let shorten = |path| self.environment.shorten(path);
+        let is_meant = |key: &str| {
+            names(entry).any(|name| name.eq_ignore_ascii_case(key.trim().trim_start_matches('/')))
+        };
         let hiding = self.settings.values().find_map(|(path, values)| {
-            let hides = |name: &&str| {
-                values[KEY][name].as_str().is_some_and(|it| it != "on" && it != "name-only")
-            };
-            Some((names(entry).find(hides)?, shorten(path)))
+            let mut sections = members(values).filter(|(section, _)| {
+                strsim::osa_distance(&section.to_lowercase(), &KEY.to_lowercase()) <= 2
+            });
+            sections.find_map(|(section, switches)| {
+                let hides = |it: &str| it != "on" && it != "name-only";
+                let (key, _) = members(switches)
+                    .find(|(key, value)| is_meant(key) && value.as_str().is_some_and(hides))?;
+                Some((section, key, shorten(path)))
+            })
         });
         let name = &entry.name;
-        let Some((key, file)) = hiding else {
+        let Some((section, key, file)) = hiding else {
             let file = shorten(self.settings.refused_with(name)?);
             let cause = format!("{file} names it, but Claude Code ignores that whole file");
             return Some(Reason::new(cause, "repair the file; `skilltui lint` shows the place"));
         };
         Some(match (entry.plugin(), self.settings.switch(name)) {
+            (None, _) if section != KEY => Reason::new(
+                format!("{file} hides it under \"{section}\", which Claude Code does not know"),
+                format!("spell that \"{KEY}\""),
+            ),
             (Some(plugin), _) => Reason::new(
                 format!("{KEY} in {file} has no effect on a plugin's skill"),
                 format!(

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use unicode_width::UnicodeWidthChar;
+
 use super::gate::NoListing;
 use super::setup::ClaudeSetup;
 use crate::agent::common::precedence::shadowing;
-use crate::agent::{Found, Reason, Status};
+use crate::agent::{Entry, Found, Reason, Status};
 use crate::base::text::thousands;
 
 /// With less room than this, shortening a description is no advice.
@@ -38,7 +40,12 @@ pub fn of_status(
         ),
         Status::ManualOnly => Reason::new(
             "disable-model-invocation hides it from Claude",
-            format!("remove that field, or call it as /{}", found.name),
+            match found.reading.is_user_invocable {
+                true => format!("remove that field, or call it as /{}", found.name),
+                false => {
+                    "remove that field; with user-invocable: false you can't call it either".into()
+                }
+            },
         ),
         Status::NoDescription => Reason::new(
             "a plugin's skill without a description is not listed",
@@ -65,19 +72,24 @@ pub fn of_status(
     })
 }
 
-/// For a description that needs more columns than are left.
-pub fn dropped(name: &str, needs: usize, room: usize) -> Reason {
+/// For a description that needs more columns than are left. The first in line has `most`.
+pub fn dropped(entry: &Entry, needs: usize, room: usize, most: usize) -> Reason {
+    let name = &entry.name;
+    let is_wide = entry.description.chars().any(|c| c.width() == Some(2));
+    let wide = if is_wide { "; a Chinese character counts as 2" } else { "" };
     let shorter = match room > LEAST_USEFUL_ROOM {
-        true => format!("shorten it by {} columns, ", thousands(needs - room)),
+        true => format!(", or shorten it by {} characters", thousands(needs - room)),
+        false => String::new(),
+    };
+    let used = match needs <= most {
+        true => format!(", or use it once as /{name} so that it moves up"),
         false => String::new(),
     };
     let [needs, room] = [needs, room].map(thousands);
     Reason::new(
         format!(
-            "its description is dropped for budget: it needs {needs} columns and {room} are left"
+            "its description is dropped for budget: it needs {needs} characters and {room} are left{wide}"
         ),
-        format!(
-            "run `skilltui fit` to make room, {shorter}or use it once as /{name} so that it moves up"
-        ),
+        format!("run `skilltui fit` to make room{shorter}{used}"),
     )
 }

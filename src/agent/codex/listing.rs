@@ -143,7 +143,9 @@ fn statuses(
     if let Some(file) = config.all.switches_off("/skills/include_instructions") {
         let file = environment.shorten(file);
         let cause = format!("skills.include_instructions in {file} takes the listing away");
-        exclude(&mut entries, Status::Denied, |_, _| Some(Reason::new(&cause, "remove it there")));
+        exclude(&mut entries, Status::Denied, |_, _| {
+            Some(Reason::new(&cause, "remove that entry from the file"))
+        });
     }
     entries
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::agent::{Notice, NoticeKind};
 use crate::base::disk;
 use crate::base::limits::DATA_FILE_BYTES;
+use crate::base::text::from_toml;
 
 /// The values in a TOML file, or in any other as JSON with comments. Null if there is no file.
 pub fn read(path: &Path) -> Result<Value, String> {
@@ -16,7 +17,7 @@ pub fn read(path: &Path) -> Result<Value, String> {
     let bytes = disk::read(path, DATA_FILE_BYTES).map_err(|error| error.to_string())?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     match path.extension().is_some_and(|extension| extension == "toml") {
-        true => toml::from_str(&text).map_err(|error| error.message().to_owned()),
+        true => from_toml(&text),
         false => parse_json(&text),
     }
 }

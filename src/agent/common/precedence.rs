@@ -83,7 +83,7 @@ pub fn switched_off(
         Some(_) => Some(Reason::new("it is assumed to be switched off", "switch it on")),
         None => file.map(|file| {
             let cause = format!("{setting} in {} switches it off", environment.shorten(file));
-            Reason::new(cause, "remove it there")
+            Reason::new(cause, "remove that entry from the file")
         }),
     }
 }

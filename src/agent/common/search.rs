@@ -122,6 +122,14 @@ impl<'a> Search<'a> {
         }
         for (root, walk) in roots {
             let mut found = self.read_root(&root, &Scope::Path, walk);
+            // Categories may be named like `skills/.curated`.
+            if root == folder.join("skills") && found.iter().all(|it| it.obstacle.is_some()) {
+                found = self.read_root(
+                    &root,
+                    &Scope::Path,
+                    &Walk { enters_dot_folders: true, ..*walk },
+                );
+            }
             // The dot folders of a checkout are the agents' own, and each has its turn.
             found.retain(|it| {
                 root != folder

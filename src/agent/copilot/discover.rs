@@ -51,9 +51,9 @@ pub fn discover(mut search: Search, settings: &Settings) -> Result<(Discovery, V
             Some(Obstacle::Disabled(Reason::new(cause, "set it to true in enabledPlugins")))
         } else {
             let cause = "ignoredSkillsLocations in the settings names its skills folder";
-            ignored
-                .contains(&root)
-                .then(|| Obstacle::NotOffered(Reason::new(cause, "remove it there")))
+            ignored.contains(&root).then(|| {
+                Obstacle::NotOffered(Reason::new(cause, "remove that entry from the file"))
+            })
         };
         search.add_blocked(root, scope, &Walk::DEEP, obstacle.as_ref());
     }

@@ -32,7 +32,7 @@ pub fn resolve(found: &[Arc<Found>], settings: &Settings, assumptions: &Assumpti
     let all_off = settings.layers.switches_off("/skills/enabled").map(|file| {
         let cause =
             format!("skills.enabled in {} switches all skills off", environment.shorten(file));
-        Reason::new(cause, "remove it there")
+        Reason::new(cause, "remove that entry from the file")
     });
     let switched_off = |name: &str| {
         let setting = ("skills.disabled", settings.switched_off_in(name));

@@ -65,7 +65,7 @@ impl Bundle {
     }
 
     pub fn check_gaps(&self, subject: &Subject) -> Vec<Diagnostic> {
-        let remedy = "keep only what Claude needs in the skill's folder, and make that readable";
+        let remedy = "keep only what the model needs in the skill's folder, and make that readable";
         let found = self.gaps.iter().take(MOST_PER_FILE);
         found.map(|gap| subject.whole(&TOO_LARGE, format!("not checked: {gap}"), remedy)).collect()
     }

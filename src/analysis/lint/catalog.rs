@@ -63,6 +63,23 @@ impl Rule {
         })
     }
 
+    /// Whether its findings tell what Claude Code does, without saying so. Other agents may differ.
+    pub(super) fn implies_claude(&self) -> bool {
+        let own = [
+            &values::DESCRIPTION_CUT,
+            &fields::UNUSABLE_VALUE,
+            &blocked::ABORTING_COMMAND,
+            &ineffective::INEFFECTIVE_FIELD,
+            &references::LARGE_REFERENCE,
+            &trust::RUNS_ON_LOAD,
+            &trust::HAS_HOOKS,
+            &trust::UNRESTRICTED_BASH,
+            &trust::MISSING_MCP_SERVER,
+            &body::ACCIDENTAL_COMMAND,
+        ];
+        own.iter().chain(lists::RULES).chain(placeholders::RULES).any(|rule| *rule == self)
+    }
+
     /// Whether it tells the user what a skill can do to them, so that no skill may switch it off.
     pub fn is_about_trust(&self) -> bool {
         trust::RULES

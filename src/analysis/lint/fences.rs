@@ -48,16 +48,17 @@ pub(super) fn is_wide(text: &str) -> bool {
 }
 
 pub(super) fn check_encoding(subject: &Subject) -> Option<Diagnostic> {
-    let remedy = "save it as UTF-8";
+    let (reader, remedy) = (subject.reader(), "save it as UTF-8");
     if is_wide(subject.text) {
-        let message = "the file is UTF-16, so Claude gets garbled text and no frontmatter";
+        let message =
+            format!("the file is UTF-16, so {reader} gets garbled text and no frontmatter");
         return Some(subject.whole(&NOT_UTF8, message, remedy));
     }
     let at = (subject.found.skill().content == Content::NotUtf8)
         .then(|| subject.text.find(char::REPLACEMENT_CHARACTER))??;
-    let mut message = "the file is not UTF-8, so Claude gets garbled text from here on".to_owned();
+    let mut message = format!("the file is not UTF-8, so {reader} gets garbled text from here on");
     if subject.claude.description.contains(char::REPLACEMENT_CHARACTER) {
-        message = format!("the file is not UTF-8: {}", subject.claude_gets());
+        message = format!("the file is not UTF-8: {}", subject.gets());
     }
     Some(subject.at(&NOT_UTF8, at..at + char::REPLACEMENT_CHARACTER.len_utf8(), message, remedy))
 }
@@ -108,7 +109,7 @@ fn ignored(
     remedy: &str,
     fix: Option<Fix>,
 ) -> Diagnostic {
-    let message = format!("the frontmatter is read as body, as {cause}: {}", subject.claude_gets());
+    let message = format!("the frontmatter is read as body, as {cause}: {}", subject.gets());
     subject.at(&FRONTMATTER_IGNORED, range, message, remedy).fixed_by(fix)
 }
 
@@ -246,7 +247,7 @@ fn unclosed(subject: &Subject, written: &Written, end: usize) -> Diagnostic {
     let fix =
         subject.rewrite("close it with `---`", Safety::Unsafe, after).filter(|_| !loses_field);
     let loss = if subject.is_read() { "it ends at the next `---`" } else { "every field is lost" };
-    let message = format!("the frontmatter is never closed, so {loss}: {}", subject.claude_gets());
+    let message = format!("the frontmatter is never closed, so {loss}: {}", subject.gets());
     let (opening, remedy) =
         (written.fence..written.yaml.start, "add a `---` line after its last field");
     subject.at(&FRONTMATTER_UNCLOSED, opening, message, remedy).fixed_by(fix)

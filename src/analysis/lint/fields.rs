@@ -104,7 +104,7 @@ fn misspelt(
     right: &str,
 ) -> Diagnostic {
     let effect = match right {
-        "description" | "when_to_use" => format!(": {}", subject.claude_gets()),
+        "description" | "when_to_use" => format!(": {}", subject.gets()),
         _ => String::new(),
     };
     let message = format!("Claude Code does not know `{}`, and ignores it{effect}", clipped(key));

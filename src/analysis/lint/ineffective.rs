@@ -12,7 +12,9 @@ use crate::skill::Value;
 rules! {
     INEFFECTIVE_FIELD: Warning "ineffective-field",
     "A field has no effect as it stands",
-    "`agent` counts only beside `context: fork`, and `allowed-tools: \"*\"` grants nothing.";
+    "`agent` counts only beside `context: fork`, and `allowed-tools: \"*\"` grants nothing. \
+     `user-invocable: false` beside `disable-model-invocation: true` leaves nobody who can call the \
+     skill, which gets a hint.";
 
     UNKNOWN_MODEL: Warning "unknown-model",
     "`model` names no model of Claude's",
@@ -26,7 +28,18 @@ rules! {
 }
 
 pub(super) fn check(subject: &Subject) -> impl Iterator<Item = Diagnostic> {
-    [unforked_agent(subject), star_grant(subject), unknown_model(subject)].into_iter().flatten()
+    [unforked_agent, star_grant, uncallable, unknown_model]
+        .map(|it| it(subject))
+        .into_iter()
+        .flatten()
+}
+
+fn uncallable(subject: &Subject) -> Option<Diagnostic> {
+    (subject.claude.is_manual_only && !subject.claude.is_user_invocable).then(|| {
+        let message = "nobody can call the skill: it is hidden from you and from the model";
+        let remedy = "remove `user-invocable` or `disable-model-invocation`";
+        subject.at_field(&INEFFECTIVE_FIELD, "user-invocable", message, remedy).softened(true)
+    })
 }
 
 fn unforked_agent(subject: &Subject) -> Option<Diagnostic> {

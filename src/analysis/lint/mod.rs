@@ -58,8 +58,9 @@ pub use rule::{Rule, Severity};
 pub use spec::Target;
 pub use trust::{Capability, capabilities};
 
-use crate::agent::Obstacle;
+use crate::agent::{Found, Obstacle};
 use crate::analysis::tester::Tester;
+use crate::base::text::line_number;
 use crate::library::{Library, SkillId};
 use crate::skill::Content;
 use bundle::Bundle;
@@ -139,6 +140,34 @@ pub fn check_draft(library: &Library, entry: SkillId, options: &Options) -> Vec<
     finished(&subject, entry, found, options)
 }
 
+/// The errors and warnings that an edit brings into a frontmatter.
+pub fn introduced(library: &Library, edit: [&Found; 2], options: &Options) -> Vec<Diagnostic> {
+    let [before, mut after] = edit.map(|it| check_frontmatter(&Subject::new(library, it), options));
+    after.retain(|it| {
+        it.severity() <= Severity::Warning
+            && options.is_on(it.rule, &it.path)
+            && !before.iter().any(|old| old.rule == it.rule && old.message == it.message)
+    });
+    after
+}
+
+/// The error that costs a skill all or part of the description that its author wrote.
+pub fn lost_description(library: &Library, found: &Found) -> Option<Diagnostic> {
+    let subject = Subject::new(library, found);
+    let field = subject.written.as_ref().and_then(|written| written.field("description"));
+    let lines = field.map(|it| {
+        line_number(subject.text, it.lines.start)..=line_number(subject.text, it.value.end)
+    });
+    check_frontmatter(&subject, &Options::default()).into_iter().find(|it| {
+        let is_of_whole = fences::RULES.contains(&it.rule) || syntax::RULES.contains(&it.rule);
+        let is_of_field = match &lines {
+            Some(lines) => lines.contains(&it.line) && *it.rule != values::DESCRIPTION_CUT,
+            None => *it.rule == fields::MISSPELT_KEY || *it.rule == values::MISREAD_VALUE,
+        };
+        it.severity() == Severity::Error && (is_of_whole || is_of_field)
+    })
+}
+
 /// The entries that [`check`] looks at: not those that are off on purpose, nor a second link.
 pub fn checked_entries(library: &Library) -> impl Iterator<Item = SkillId> {
     library.asked().filter(|&entry| !loading::is_set_aside(library, entry))
@@ -151,7 +180,12 @@ fn finished(
     options: &Options,
 ) -> Vec<Diagnostic> {
     options.sift(subject, &mut found);
-    found.iter_mut().for_each(|found| found.entry = Some(entry));
+    for found in &mut found {
+        found.entry = Some(entry);
+        if !subject.is_viewed_as_claude() && found.rule.implies_claude() {
+            found.message.insert_str(0, "in Claude Code, ");
+        }
+    }
     let is_other_file = |found: &Diagnostic| found.path != subject.found.path;
     found.sort_by_cached_key(|f| (f.severity(), is_other_file(f).then(|| f.path.clone()), f.line));
     found
@@ -164,7 +198,8 @@ fn check_skill(
     shared: &Shared,
     options: &Options,
 ) -> Vec<Diagnostic> {
-    if matches!(subject.found.obstacle, Some(Obstacle::Elsewhere(_))) {
+    // What a user installed for other agents is theirs to judge, unless it is what was asked about.
+    if matches!(subject.found.obstacle, Some(Obstacle::Elsewhere(_))) && !subject.found.is_given {
         let mut found = Vec::new();
         portable::check(subject, options.agents(&subject.found.path), &mut found);
         return found;

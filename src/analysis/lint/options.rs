@@ -72,7 +72,7 @@ impl Options {
                 }
                 self.repositories.insert(folder.to_owned(), choices);
             }
-            Err(cause) => fault(format!("the file is ignored: {cause}"), "fix it"),
+            Err(cause) => fault(format!("the file is ignored: {cause}"), "correct it there"),
         }
     }
 

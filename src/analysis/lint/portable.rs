@@ -5,14 +5,16 @@ use std::path::Path;
 
 use super::audience::Agents;
 use super::diagnostic::clipped;
+use super::loading::NOT_LOADED;
 use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, Severity, portable_fixes as fixes};
-use crate::agent::{Agent, Condition, Difference, Fault, Reading, Rejection, Scope};
+use crate::agent::{Agent, Condition, Difference, Fault, Obstacle, Reading, Rejection, Scope};
 use crate::base::disk;
 use crate::base::limits::SKILL_FILE_BYTES;
 use crate::base::text::{names_of, thousands};
 use crate::skill::Content;
+use crate::skill::written::{Typed, differs};
 
 /// Claude Code fills these in a body, and no other agent does.
 const CLAUDES_PLACEHOLDERS: [&str; 2] = ["${CLAUDE_SKILL_DIR}", "${CLAUDE_PLUGIN_ROOT}"];
@@ -71,19 +73,26 @@ pub(super) fn check(subject: &Subject, agents: Agents, found: &mut Vec<Diagnosti
 }
 
 /// Where the library's own agent drops the skill, the finding that has the place and the fix
-/// becomes the `not-loaded` error.
+/// is the error, and stands for `not-loaded`.
 pub(super) fn tell_once(subject: &Subject, found: &mut Vec<Diagnostic>) {
     let (None, Some(rejection)) = (&subject.found.obstacle, &subject.found.reading.rejection)
     else {
         return;
     };
-    let is_own =
-        |it: &Diagnostic| *it.rule == DROPPED_BY_AGENT && it.remedy == rejection.reason.remedy;
-    if let Some(error) = found.iter().position(|it| it.rule.name == "not-loaded")
-        && let Some(warning) = found.iter().position(is_own)
+    let (path, dropped) = (&subject.found.path, Difference::Dropped(rejection.clone()));
+    let line =
+        rejection.fault.key().map_or(1, |key| subject.at_field(&NOT_LOADED, key, "", "").line);
+    let is_own = |it: &Diagnostic| match *it.rule == DROPPED_BY_AGENT {
+        true => it.remedy == rejection.reason.remedy,
+        false => it.severity() <= Severity::Warning && is_about(it, path, &dropped, line),
+    };
+    if let Some(bare) = found.iter().position(|it| *it.rule == NOT_LOADED)
+        && let Some(located) = found.iter_mut().find(|it| is_own(it))
     {
-        found[warning].rule = found[error].rule;
-        found.remove(error);
+        if located.severity() != Severity::Error {
+            (located.rule, located.severity) = (&NOT_LOADED, Severity::Error);
+        }
+        found.remove(bare);
     }
 }
 
@@ -117,7 +126,11 @@ fn those(readers: &[Reader], verb: &str, test: impl Fn(&Reader) -> bool) -> Opti
 fn check_fields(subject: &Subject, readers: &[Reader], found: &mut Vec<Diagnostic>) {
     let mut differences: Vec<(Difference, Vec<&str>)> = Vec::new();
     for Reader { agent, reading } in readers {
-        for difference in Difference::all(*agent, reading, &subject.read) {
+        let mut own = Difference::all(*agent, reading, &subject.read);
+        if own.is_empty() {
+            own.extend(shared_misreading(subject, reading));
+        }
+        for difference in own {
             match differences.iter_mut().find(|(known, _)| known.is_like(&difference)) {
                 Some((_, names)) => names.push(agent.profile().name),
                 None => differences.push((difference, vec![agent.profile().name])),
@@ -145,6 +158,16 @@ fn check_fields(subject: &Subject, readers: &[Reader], found: &mut Vec<Diagnosti
         let remedy = "name the files that it is for in the description too";
         found.push(subject.at_field(&CLAUDE_ONLY_FEATURE, "paths", message, remedy));
     }
+}
+
+/// A description that Claude Code would misread alike, in a skill that no rule of its own checks.
+fn shared_misreading(subject: &Subject, reading: &Reading) -> Option<Difference> {
+    let found = subject.found;
+    let is_unchecked = matches!(found.obstacle, Some(Obstacle::Elsewhere(_))) && !found.is_given;
+    let field = subject.written.as_ref().filter(|_| is_unchecked)?.field("description")?;
+    let Typed::Text(meant) = field.meant(subject.text) else { return None };
+    let read = reading.declared_description.clone()?;
+    differs(&meant, &read).then_some(Difference::Misread("description", read))
 }
 
 /// One fault is told once: a finding that already stands for it gains the agents' names.

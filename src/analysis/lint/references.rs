@@ -121,7 +121,11 @@ fn misencoded(subject: &Subject, bundled: &Bundled) -> Option<Diagnostic> {
         true => is_named || is_reference(bundled) || workflow::is_step(&file.relative),
         false => file.kind == Kind::Document && file.relative.starts_with("reference"),
     };
-    let message = format!("the file {fault}, so Claude gets garbled text");
+    let effect = match subject.is_viewed_as_claude() {
+        true => "Claude gets",
+        false => "the model may get",
+    };
+    let message = format!("the file {fault}, so {effect} garbled text");
     let found = Diagnostic::new(&NOT_UTF8, &file.path, message, "save it as UTF-8");
     let line = if let Misencoding::Legacy { line } = fault { line } else { 1 };
     is_read.then_some(Diagnostic { line, ..found })

@@ -107,7 +107,7 @@ fn missing_description(subject: &Subject) -> Option<Diagnostic> {
     subject.read.description().is_none().then(|| {
         let effect = match subject.found.plugin() {
             Some(_) if !subject.claude.is_described => "so it is not listed".into(),
-            _ => format!("so {}", subject.claude_gets()),
+            _ => format!("so {}", subject.gets()),
         };
         let message = format!("the skill has no description, {effect}");
         let remedy = "add one that says what the skill does and when to use it";
@@ -148,7 +148,7 @@ fn name(subject: &Subject, target: Target) -> Option<Diagnostic> {
     let is_linked = || found.real_path.parent().is_some_and(|real| real.ends_with(&name));
     (is_named_by_folder && name != folder && !is_linked()).then(|| {
         let message = format!("the name `{shown}` is not the folder's, `{folder}`");
-        let remedy = "make them equal; Claude calls the skill by its folder";
+        let remedy = "make them equal; Claude Code calls the skill by its folder";
         subject.at_field(&NAME_MISMATCH, "name", message, remedy).fixed_by(fix())
     })
 }

@@ -10,7 +10,7 @@ use crate::agent::edit;
 use crate::agent::{Agent, Found, Kind, Reading};
 use crate::base::text::spliced_all;
 use crate::library::Library;
-use crate::skill::written::{Typed, Written};
+use crate::skill::written::{Typed, Written, differs};
 
 /// An edit is checked against every other field, so a file with more than this gets no fixes.
 const MOST_FIELDS_EDITED: usize = 200;
@@ -114,9 +114,22 @@ impl<'a> Subject<'a> {
         }
     }
 
+    pub fn is_viewed_as_claude(&self) -> bool {
+        self.library.scan.agent == &ClaudeCode as &dyn Agent
+    }
+
+    /// Who gets the description as Claude Code reads it: the viewed agent's model, if it does.
+    pub fn reader(&self) -> &'static str {
+        let own = &self.found.reading;
+        match own.rejection.is_none() && !differs(&own.description, &self.claude.description) {
+            true => self.library.profile().reader,
+            false => ClaudeCode.profile().name,
+        }
+    }
+
     /// What the listing says of it, for a message.
-    pub fn claude_gets(&self) -> String {
-        format!("Claude gets \"{}\"", clipped(&self.claude.description))
+    pub fn gets(&self) -> String {
+        format!("{} gets \"{}\"", self.reader(), clipped(&self.claude.description))
     }
 
     pub fn is_editable(&self) -> bool {

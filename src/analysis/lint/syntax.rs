@@ -36,7 +36,19 @@ rules! {
 
 /// The faults that lose fields. Only without them is there a point in judging the values.
 pub(super) fn check_losses(subject: &Subject, written: &Written) -> Vec<Diagnostic> {
-    let (read, gets) = (&subject.read, || subject.claude_gets());
+    let (read, gets) = (&subject.read, || subject.gets());
+    let mut lines = lines_at(subject.text, written.yaml.clone());
+    if matches!(read.syntax, Syntax::Lost(_))
+        && let Some((at, line)) = lines.find(|(_, line)| line.starts_with("<<<<<<< "))
+    {
+        let message = format!("a merge conflict is left in it, so every field is lost: {}", gets());
+        return vec![subject.at(
+            &BROKEN_YAML,
+            at..at + line.len(),
+            message,
+            "resolve the conflict",
+        )];
+    }
     let dashes = read.range.end;
     if dashes < written.yaml.end {
         let repair = repaired(subject, written);

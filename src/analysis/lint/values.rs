@@ -76,7 +76,7 @@ fn misread(subject: &Subject, written: &Written, key: &str) -> Option<Diagnostic
     }
     let gets = match key {
         "argument-hint" => format!("the user sees \"{}\"", clipped(&read)),
-        _ => subject.claude_gets(),
+        _ => subject.gets(),
     };
     let fix = match subject.read.syntax {
         Syntax::Lenient(_) if meant.len() < read.len() => syntax::whole_fix(subject, written),
@@ -89,7 +89,7 @@ fn misread(subject: &Subject, written: &Written, key: &str) -> Option<Diagnostic
             "`{key}` is cut at ` #`, which starts a comment: {}",
             match key {
                 "description" if !read.is_empty() =>
-                    format!("Claude gets \"{}\"", clipped_end(&read)),
+                    format!("{} gets \"{}\"", subject.reader(), clipped_end(&read)),
                 _ => gets,
             }
         );
@@ -169,7 +169,7 @@ fn nested_description(subject: &Subject) -> Option<Diagnostic> {
     let (holder, _) = members.iter().find(|(_, value)| value.get("description").is_some())?;
     let is_wrapper = matches!(&**holder, "metadata" | "name" | "skill");
     (is_wrapper && subject.read.get("description").is_none()).then(|| {
-        let message = format!("`description` is inside `{holder}`: {}", subject.claude_gets());
+        let message = format!("`description` is inside `{holder}`: {}", subject.gets());
         subject.at_part(&MISREAD_VALUE, (holder, "description"), message, "start it at the margin")
     })
 }

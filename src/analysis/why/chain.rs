@@ -5,6 +5,7 @@ use super::{limits, ranking};
 use crate::agent::claude::{ClaudeSetup, Permission};
 use crate::agent::{Entry, Kind, Reason, Status};
 use crate::analysis::history::Discrepancies;
+use crate::analysis::lint::{self, Diagnostic};
 use crate::analysis::tester::{Outcome, Tester};
 use crate::base::text::counted;
 use crate::library::{Library, SkillId};
@@ -99,9 +100,7 @@ impl Walk<'_> {
         }
         let checked = match stage {
             Stage::Found => Ok(self.library.shorten(&entry.path)),
-            Stage::Parsed => {
-                self.parsed().map_err(|it| entry.text_link().unwrap_or_else(|| self.by_editing(it)))
-            }
+            Stage::Parsed => self.parsed().map_err(|reason| self.unparsed(reason)),
             Stage::Listed => self.listed(),
             Stage::WithinBudget if self.discrepancies.was_sent_bare(entry) => Err(Reason::new(
                 "by the rules it is, but the newest session here was sent only its name",
@@ -139,12 +138,21 @@ impl Walk<'_> {
             (Status::ManualOnly | Status::UserOnly, Some(Reason { cause, remedy })) => {
                 Reason::new(format!("{}, and {cause}", reason.cause), remedy)
             }
-            _ if stage == Stage::Parsed => {
-                entry.text_link().unwrap_or_else(|| self.by_editing(reason))
-            }
+            _ if stage == Stage::Parsed => self.unparsed(reason),
             (Status::ManualOnly | Status::NoDescription, _) => self.by_editing(reason),
             _ => reason,
         }
+    }
+
+    /// Lint knows the line at fault and its repair, where the parser only knows that it failed.
+    fn unparsed(&self, reason: Reason) -> Reason {
+        let entry = self.entry;
+        let fault = || lint::lost_description(self.library, entry);
+        let fault = entry.reading.rejection.is_none().then(fault).flatten();
+        let reason = fault.map_or(reason, |Diagnostic { line, message, remedy, .. }| {
+            Reason::new(format!("on line {line}, {message}"), remedy)
+        });
+        entry.text_link().unwrap_or_else(|| self.by_editing(reason))
     }
 
     /// A reason whose remedy is a change to the skill's file, with the place to make it.
@@ -172,7 +180,7 @@ impl Walk<'_> {
             _ if self.is_call || entry.reading.is_manual_only => Ok(String::new()),
             (Some(Typed::Text(meant)), Some(read)) if differs(&meant, read) => Err(Reason::new(
                 format!("{reader} gets only this of the description: {read}"),
-                "`skilltui lint` shows the fix",
+                "put the whole value in double quotes",
             )),
             _ if !entry.reading.is_described && entry.status != Status::NoDescription => {
                 Err(Reason::new(

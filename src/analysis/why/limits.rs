@@ -12,11 +12,11 @@ pub(super) fn unchecked(
 ) -> Vec<String> {
     let profile = library.profile();
     let (instructions, live) = match claude {
-        Some(_) => ("CLAUDE.md, hooks' output", " (`skilltui match --live` asks it)"),
+        Some(_) => ("CLAUDE.md, hooks", " (`skilltui match --live` asks it)"),
         None => ("your instruction files", ""),
     };
     let choice = format!(
-        "what {} really chooses{live}, which {instructions} and the conversation also steer",
+        "what {} really chooses{live}: {instructions} and the conversation sway it too",
         profile.reader
     );
     let has_commands = claude.is_some_and(|setup| !setup.commands_run(entry).is_empty());

@@ -54,8 +54,8 @@ fn idle_field(library: &Library, entry: &Entry) -> Option<Reason> {
             format!("spell it {MANUAL_FIELD}"),
         ),
         (Some(_), _) => Reason::new(
-            format!("{agent} does not heed {MANUAL_FIELD} here"),
-            "switch it off in the settings",
+            format!("{agent} ignores {MANUAL_FIELD} here"),
+            library.profile().how_to_hide.unwrap_or("switch it off in the settings"),
         ),
         _ if !entry.reading.is_user_invocable => Reason::new(
             "user-invocable: false hides it from you, and not from the model",

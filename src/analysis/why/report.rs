@@ -145,7 +145,7 @@ impl WhyReport {
                 link.stage.label()
             ),
             None => format!(
-                "Only its description and calls lead to {skill}. Give the prompt on which it fired, to see which words."
+                "skilltui found nothing but its description that draws {skill} in. Add the prompt on which it fired, to see which words do."
             ),
         };
         Self { conclusion, ..self }
