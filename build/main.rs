@@ -19,5 +19,17 @@ fn main() -> Result<(), Box<dyn Error>> {
             vocabulary::trie(&fs::read_to_string(source)?)?,
         )?;
     }
+    widen_stack()?;
     Ok(fs::write(out.join("characters.table"), characters::table())?)
+}
+
+/// Windows gives the main thread 1 MB, and the limits on nesting count on the 8 MB of other systems.
+fn widen_stack() -> Result<(), env::VarError> {
+    const BYTES: usize = 8 << 20;
+    match (&*env::var("CARGO_CFG_TARGET_OS")?, &*env::var("CARGO_CFG_TARGET_ENV")?) {
+        ("windows", "msvc") => println!("cargo::rustc-link-arg-bins=/STACK:{BYTES}"),
+        ("windows", _) => println!("cargo::rustc-link-arg-bins=-Wl,--stack,{BYTES}"),
+        _ => {}
+    }
+    Ok(())
 }

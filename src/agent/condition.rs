@@ -61,7 +61,7 @@ impl std::fmt::Display for Condition {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str("a file")?;
         if let Some(folder) = &self.folder {
-            write!(f, " in {}/", folder.display())?;
+            write!(f, " in {}/", crate::base::disk::slashed(folder))?;
         }
         if !self.patterns.is_empty() {
             write!(f, " that matches {}", self.patterns.join(", "))?;

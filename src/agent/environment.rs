@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::base::disk::{real, slashed};
+
 /// Stands in for the machine-wide folders of every agent.
 const MANAGED_VARIABLE: &str = "SKILLTUI_MANAGED_DIR";
 
@@ -21,8 +23,13 @@ pub struct Environment {
 
 impl Environment {
     pub fn of_this_process() -> Result<Self> {
+        // As for the agents, it is USERPROFILE on Windows, whatever Git Bash sets HOME to.
         let home = std::env::home_dir().context("can't find the home folder; set HOME")?;
         let cwd = std::env::current_dir().context("can't find the working directory")?;
+        // Windows keeps it as it was typed: in any case, or by a short name such as `PROGRA~1`.
+        // That of a network drive stays, as its real path is one that nobody knows it by.
+        let resolved = cfg!(windows).then(|| real(&cwd));
+        let cwd = resolved.filter(|it| !slashed(it).starts_with("//?/")).unwrap_or(cwd);
         let variables = std::env::vars_os()
             .filter_map(|(key, value)| Some((key.into_string().ok()?, value.into_string().ok()?)));
         Ok(Self::new(home, cwd, variables.collect()))
@@ -30,6 +37,8 @@ impl Environment {
 
     /// An environment that reads nothing outside `root`: it has `home`, `project` and `managed`.
     pub fn sandboxed(root: &Path) -> Self {
+        // A working directory is a real path, which on macOS no temporary folder's is.
+        let root = real(root);
         let managed = (MANAGED_VARIABLE.into(), root.join("managed").to_string_lossy().into());
         let cwd = root.join("project");
         let environment = Self::new(root.join("home"), cwd.clone(), [managed].into());
@@ -38,12 +47,16 @@ impl Environment {
 
     pub fn new(home: PathBuf, cwd: PathBuf, mut variables: HashMap<String, String>) -> Self {
         variables.retain(|_, value| !value.is_empty());
+        if cfg!(windows) {
+            variables = variables.into_iter().map(|(name, it)| (name.to_uppercase(), it)).collect();
+        }
         let (repository, main_checkout) = checkouts(&cwd);
         Self { home, cwd, repository, main_checkout, variables }
     }
 
     pub fn variable(&self, name: &str) -> Option<&str> {
-        self.variables.get(name).map(String::as_str)
+        let in_any_case = || cfg!(windows).then(|| self.variables.get(&name.to_uppercase()))?;
+        self.variables.get(name).or_else(in_any_case).map(String::as_str)
     }
 
     /// The path that a variable names.
@@ -87,14 +100,14 @@ impl Environment {
         self.cwd.ancestors().take_while(move |up| root.is_none_or(|root| up.starts_with(root)))
     }
 
-    /// `path` for people: from the working directory or from `~`, where that applies.
+    /// `path` for people: with forward slashes, and from the working directory or `~` if it can be.
     pub fn shorten(&self, path: &Path) -> String {
         let from_cwd =
             path.strip_prefix(&self.cwd).ok().filter(|_| !self.home.starts_with(&self.cwd));
         let from_home = || path.strip_prefix(&self.home).ok().map(|rest| Path::new("~").join(rest));
         let short =
             from_cwd.map(Path::to_owned).or_else(from_home).unwrap_or_else(|| path.to_owned());
-        if short.as_os_str().is_empty() { ".".into() } else { short.to_string_lossy().into() }
+        if short.as_os_str().is_empty() { ".".into() } else { slashed(&short) }
     }
 }
 

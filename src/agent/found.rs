@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::text_link;
 use super::{Condition, Reading, Reason};
+use crate::base::disk::native;
 use crate::skill::Skill;
 use crate::skill::files::Inventory;
 
@@ -99,8 +100,8 @@ impl Found {
             is_given: scope == Scope::Path,
             scope,
             kind: Kind::Skill,
-            path,
-            real_path,
+            path: native(path),
+            real_path: native(real_path),
             is_synced: false,
             obstacle: None,
             condition: None,

@@ -2,6 +2,7 @@
 
 use super::common::search::folder_name;
 use super::{Found, Kind, Obstacle, Scope};
+use crate::skill::FILE_NAME;
 use crate::skill::written::Written;
 
 /// Pages in these folders often have frontmatter with a description.
@@ -27,6 +28,19 @@ impl Found {
         self.evidence() > Evidence::None
     }
 
+    /// Its file's real name, if it opens as SKILL.md only because the disk ignores case.
+    pub fn miscased_name(&self) -> Option<String> {
+        let folder = self.folder();
+        if !self.path.ends_with(FILE_NAME) || !folder.join(FILE_NAME.to_lowercase()).exists() {
+            return None;
+        }
+        let names = folder.read_dir().ok()?.flatten().map(|it| it.file_name());
+        let name = names
+            .filter(|name| name.eq_ignore_ascii_case(FILE_NAME))
+            .min_by_key(|name| name != FILE_NAME)?;
+        (name != FILE_NAME).then(|| name.to_string_lossy().into_owned())
+    }
+
     /// Whether it has a description that is not a web page's, and whether it has a name.
     fn has_skill_fields(&self) -> (bool, bool) {
         let fields = Written::find(&self.skill().text).map(|it| it.fields).unwrap_or_default();
@@ -44,6 +58,13 @@ impl Found {
                 folder.parent().unwrap_or(folder)
             }
             Some(Obstacle::WrongFileName | Obstacle::LooseFile) => folder,
+            // A disk that ignores case opens a page called skill.md as a skill's file.
+            _ if self.scope == Scope::Path
+                && (self.reading.declared_description.is_none() || is_on_site())
+                && self.miscased_name().is_some() =>
+            {
+                folder.parent().unwrap_or(folder)
+            }
             // A manual has a page for each of its program's commands.
             _ if self.kind == Kind::Command && self.scope == Scope::Path && is_on_site() => {
                 let is_installed = path.iter().any(|part| part == ".claude");

@@ -101,6 +101,29 @@ pub fn real(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
+/// `path` with the system's own separators. On Windows, joining `a/b` leaves a mix.
+pub fn native(path: PathBuf) -> PathBuf {
+    if cfg!(windows) { path.components().collect() } else { path }
+}
+
+/// `path` with forward slashes, on any system.
+pub fn slashed(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
+}
+
+/// Whether its folder lists `path` under this very name, where a disk may open it in any case.
+pub fn is_listed(path: &Path) -> bool {
+    let entries = path.parent().and_then(|folder| folder.read_dir().ok());
+    entries.into_iter().flatten().flatten().any(|it| Some(&*it.file_name()) == path.file_name())
+}
+
+/// Whether something stands at `to`, other than `from` itself on a disk that ignores case.
+pub fn is_in_the_way(from: &Path, to: &Path) -> bool {
+    let [old, new] = [from, to].map(|path| slashed(path).to_lowercase());
+    to.symlink_metadata().is_ok() && (old != new || from.parent() != to.parent() || is_listed(to))
+}
+
 /// A file's text before and after an edit. `None` stands for no file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
@@ -118,6 +141,16 @@ impl Change {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_may_change_its_case_on_any_disk() {
+        let root = tempfile::tempdir().unwrap();
+        let [upper, lower, other] = ["PDF", "pdf", "zip"].map(|name| root.path().join(name));
+        fs::create_dir(&upper).and_then(|()| fs::create_dir(&other)).unwrap();
+        assert!(!is_in_the_way(&upper, &lower) && is_in_the_way(&upper, &other));
+        // Only a disk that heeds case can hold both.
+        assert_eq!(fs::create_dir(&lower).is_ok(), is_in_the_way(&upper, &lower));
+    }
 
     #[test]
     fn an_encoding_that_is_not_utf8_is_named() {

@@ -3,5 +3,6 @@
 pub mod disk;
 pub mod json;
 pub mod limits;
+pub mod programs;
 pub mod secrets;
 pub mod text;

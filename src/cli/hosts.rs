@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::output::Output;
+use crate::base::disk::slashed;
 use crate::base::text::one_line;
 use crate::library::Library;
 
@@ -82,7 +83,7 @@ impl Annotation<'_> {
 pub fn in_repository(library: &Library, path: &Path) -> String {
     let root = path.ancestors().find(|up| up.join(".git").exists());
     let path = path.strip_prefix(root.unwrap_or(&library.scan.environment.cwd)).unwrap_or(path);
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    slashed(path)
 }
 
 #[cfg(test)]

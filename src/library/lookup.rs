@@ -45,7 +45,7 @@ impl Library {
         if choices.is_empty() {
             return Ok(named[0]);
         }
-        choices.insert(0, std::path::Path::new(".").join(wanted).to_string_lossy().into());
+        choices.insert(0, crate::base::disk::slashed(&std::path::Path::new(".").join(wanted)));
         Err(Ambiguous { wanted: wanted.into(), choices }.into())
     }
 

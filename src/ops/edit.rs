@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::replace::{self, Staged};
-use crate::base::disk::{read_text, real};
+use crate::base::disk::{is_in_the_way, read_text, real};
 
 /// A save holds its lock for milliseconds, so this outlasts a long queue of them.
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
@@ -139,18 +139,30 @@ fn write(path: &Path, before: Option<&str>, after: Option<&str>) -> Result<()> {
 
 fn rename(from: &Path, to: &Path) -> Result<()> {
     let _locks = lock([parent(from), from, parent(to)])?;
-    ensure!(to.symlink_metadata().is_err(), "it already exists; nothing was moved");
-    Ok(fs::rename(from, to)?)
+    ensure!(!is_in_the_way(from, to), "it already exists; nothing was moved");
+    if to.symlink_metadata().is_err() {
+        return Ok(fs::rename(from, to)?);
+    }
+    // Only the case changes, which some disks take for no change at all.
+    let between = to.with_added_extension("renaming");
+    ensure!(between.symlink_metadata().is_err(), "{} is in the way", between.display());
+    fs::rename(from, &between)?;
+    Ok(fs::rename(&between, to).inspect_err(|_| drop(fs::rename(&between, from)))?)
 }
 
 /// Advisory locks on the files and folders themselves, which leave nothing on disk. Where the
 /// file system has none, the checks before each write still stand.
 fn lock<const N: usize>(paths: [&Path; N]) -> Result<Vec<File>> {
     // One order for every writer, so that no two wait for each other.
-    let paths = std::collections::BTreeSet::from(paths.map(real));
+    let mut paths = std::collections::BTreeSet::from(paths.map(real));
+    // A lock on Windows keeps even its holder's reads out, so there one empty file stands for all.
+    if cfg!(windows) {
+        let token = std::env::temp_dir().join("skilltui.lock");
+        File::create_new(&token).ok();
+        paths = [token].into();
+    }
     let (deadline, mut locks) = (Instant::now() + LOCK_PATIENCE, Vec::new());
-    // A lock on Windows would keep this process's own reads out too.
-    for path in paths.iter().filter(|path| cfg!(unix) && (path.is_dir() || path.is_file())) {
+    for path in paths.iter().filter(|path| path.is_dir() || path.is_file()) {
         let Ok(file) = File::open(path) else { continue };
         while let Err(TryLockError::WouldBlock) = file.try_lock() {
             ensure!(

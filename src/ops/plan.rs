@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::edit::{Edit, Stale, perform_all};
 use crate::agent::claude::ClaudeEnvironment;
 use crate::analysis::lint::Choices;
-use crate::base::disk::{read_text, real};
+use crate::base::disk::{is_in_the_way, read_text, real};
 use crate::library::Library;
 
 /// Each operation adds its edits to the plan, and sees the texts that earlier ones leave.
@@ -132,7 +132,7 @@ impl Plan {
 
     /// Plans a move, after which a folder that it leaves empty goes too.
     pub(super) fn relocate(&mut self, from: &Path, to: &Path) -> Result<()> {
-        ensure!(to.symlink_metadata().is_err(), "{} already exists", self.shorten(to));
+        ensure!(!is_in_the_way(from, to), "{} already exists", self.shorten(to));
         self.moves.push(Edit::Move { from: from.to_owned(), to: to.to_owned() });
         let left = from.ancestors().skip(1).take_while(|up| !to.starts_with(up));
         self.moves.extend(left.map(|folder| Edit::Prune(folder.to_owned())));

@@ -16,5 +16,19 @@ pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
 
 #[cfg(not(unix))]
 pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
-    work()
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use signal_hook::consts::SIGINT;
+    use signal_hook::{flag, low_level};
+
+    let [has_come, is_over] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+    let _ = flag::register_conditional_default(SIGINT, is_over.clone());
+    let _ = flag::register(SIGINT, has_come.clone());
+    let outcome = work();
+    is_over.store(true, Ordering::SeqCst);
+    if has_come.load(Ordering::SeqCst) {
+        let _ = low_level::emulate_default_handler(SIGINT);
+    }
+    outcome
 }

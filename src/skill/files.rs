@@ -74,9 +74,14 @@ impl Inventory {
                 let real = (entry.path().canonicalize(), folder.canonicalize());
                 matches!(real, (Ok(target), Ok(folder)) if folder.starts_with(&target))
             };
+            let is_skill_file = || {
+                name == FILE_NAME
+                    || name.eq_ignore_ascii_case(FILE_NAME)
+                        && !disk::is_listed(&folder.join(FILE_NAME))
+            };
             let is_left_out = is_tooling(&name)
                 || name.starts_with(STAGING_PREFIX)
-                || (entry.depth() == 1 && (name == FILE_NAME || (is_folder && name == "runs")))
+                || (entry.depth() == 1 && (is_skill_file() || (is_folder && name == "runs")))
                 || (is_folder && entry.path().join("pyvenv.cfg").exists())
                 || (is_folder && entry.path_is_symlink() && leads_up());
             entry.depth() == 0 || !is_left_out

@@ -39,7 +39,7 @@ impl Skill {
             Ok(Err(bad)) => (String::from_utf8_lossy(bad.as_bytes()).into(), Content::NotUtf8),
             Err(error) => (String::new(), Content::Unreadable(error.to_string())),
         };
-        Self { path: path.to_owned(), text, content }
+        Self { path: disk::native(path.to_owned()), text, content }
     }
 
     pub fn from_text(path: &Path, text: String) -> Self {

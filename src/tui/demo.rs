@@ -42,22 +42,21 @@ pub struct Demo {
 
 impl Demo {
     pub fn unpack() -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("skilltui-demo-").tempdir();
+        let temporary = crate::base::disk::real(&std::env::temp_dir());
+        let folder = tempfile::Builder::new().prefix("skilltui-demo-").tempdir_in(temporary);
         let folder = folder.context("can't make a scratch folder for the examples")?;
         let environment = Environment::sandboxed(folder.path());
         fs::create_dir_all(&environment.cwd)?;
-        let skills = environment.home.join(".claude/skills");
-        for (path, text) in EXAMPLES {
-            let path = skills.join(path);
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::write(path, text)?;
-        }
+        let [skills, shared] =
+            [".claude", ".agents"].map(|it| environment.home.join(it).join("skills"));
+        write_examples(&skills)?;
+        fs::create_dir(environment.home.join(".agents"))?;
         // The other agents find the same files through a link, as with most installers.
         #[cfg(unix)]
-        {
-            fs::create_dir(environment.home.join(".agents"))?;
-            std::os::unix::fs::symlink(&skills, environment.home.join(".agents/skills"))?;
-        }
+        std::os::unix::fs::symlink(&skills, shared)?;
+        // Windows lets few users make one.
+        #[cfg(not(unix))]
+        write_examples(&shared)?;
         Ok(Self { folder })
     }
 
@@ -69,6 +68,14 @@ impl Demo {
             assumptions,
         )
     }
+}
+
+fn write_examples(folder: &std::path::Path) -> std::io::Result<()> {
+    EXAMPLES.iter().try_for_each(|(path, text)| {
+        let path = folder.join(path);
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::write(path, text)
+    })
 }
 
 #[cfg(test)]

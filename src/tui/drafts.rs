@@ -101,7 +101,9 @@ pub fn store(file: &Path, base: &Found, draft: &Draft) -> io::Result<File> {
     staged.write_all(&serde_json::to_vec_pretty(&record)?)?;
     // A disk without locks still keeps the draft.
     staged.as_file().try_lock().ok();
-    Ok(staged.persist(file)?)
+    // Unlike `persist`, `rename` replaces a file that is open on Windows too, as the last copy is.
+    let (handle, copy) = staged.keep()?;
+    fs::rename(&copy, file).inspect_err(|_| drop(fs::remove_file(&copy))).map(|()| handle)
 }
 
 /// The drafts in `folder` that no running program is editing, newest first.

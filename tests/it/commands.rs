@@ -26,7 +26,7 @@ fn list_shows_what_does_not_load_too() {
     for path in [
         "managed/.claude/skills/a/SKILL.md",
         "home/.claude/skills/a/SKILL.md",
-        "home/.claude/skills/b/skill.md",
+        "home/.claude/skills/b/skills.md",
         "home/.claude/skills/c.md",
         "home/.claude/skills/group/d/SKILL.md",
         "home/.claude/skills/README.md",
@@ -48,7 +48,8 @@ fn list_shows_what_does_not_load_too() {
             "f personal not-loaded",
         ]
     );
-    let causes = ["shadowed by the managed", "skill.md", "loose", "too deep", "in web/", ".agents"];
+    let causes =
+        ["shadowed by the managed", "skills.md", "loose", "too deep", "in web/", ".agents"];
     for (row, cause) in list.as_array().unwrap()[1..].iter().zip(causes) {
         assert!(row["reason"].as_str().unwrap().contains(cause) && row["tier1"] == 0, "{row}");
     }

@@ -31,6 +31,8 @@ impl Repository {
         let mut git = Command::new("git");
         git.env_clear()
             .env("PATH", std::env::var_os("PATH").unwrap())
+            .envs(std::env::var_os("SystemRoot").map(|it| ("SystemRoot", it)))
+            .env("HOME", self.0.root.join("home"))
             .env("GIT_CONFIG_NOSYSTEM", "1");
         git.args(["-c", "user.name=a", "-c", "user.email=a@example.com"]).args(arguments);
         let output = git.current_dir(self.0.root.join("project")).output().unwrap();
@@ -42,15 +44,16 @@ impl Repository {
         self.git(&["commit", "-qm", "Change"]);
     }
 
-    /// The program finds git on its PATH, and nothing else.
+    /// The program finds git on its PATH, and no client.
     fn diff(&self, arguments: &[&str]) -> Run {
-        let path = std::env::var_os("PATH").unwrap();
-        let git = std::env::split_paths(&path).map(|it| it.join("git")).find(|it| it.is_file());
-        let link = self.0.place("no-programs/git");
-        if !link.exists() {
-            std::os::unix::fs::symlink(git.unwrap(), link).unwrap();
-        }
-        self.0.run(&[&["diff"], arguments].concat())
+        let git = skilltui::base::programs::find("git").unwrap();
+        let mut command = self.0.command(&[&["diff"], arguments].concat());
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(git, self.0.place("no-programs/git")).ok();
+        // There git finds its other files from its own place.
+        #[cfg(windows)]
+        command.env("PATH", git.parent().unwrap());
+        command.env("GIT_CONFIG_NOSYSTEM", "1").output().unwrap().into()
     }
 
     /// Each as `skill check`.
@@ -141,6 +144,35 @@ fn reading_a_revision_runs_and_changes_nothing() {
 }
 
 #[test]
+fn line_ends_and_links_as_git_checks_them_out_on_windows_are_no_change() {
+    let repository = Repository::new();
+    // Its tokenizer counts a CR.
+    let is_same = || repository.diff(&["HEAD", "--agent", "codex"]).out.contains("Nothing changed");
+    let check_out = || {
+        std::fs::remove_dir_all(repository.0.root.join("project/skills")).unwrap();
+        repository.git(&["checkout", "--", "skills"]);
+        assert!(repository.0.read("project/skills/pdf/SKILL.md").contains("\r\n"));
+    };
+    repository.skill("pdf", PDF, &"- a `step`\n".repeat(20));
+    repository.git(&["config", "core.symlinks", "false"]);
+    repository.0.write("project/skills/forms", "pdf");
+    repository.git(&["add", "skills/forms"]);
+    // The blob of the text `pdf`.
+    let link = "120000,6089659d9d286a91c73a692f3143169716660918,skills/forms";
+    repository.git(&["update-index", "--cacheinfo", link]);
+    repository.commit();
+
+    repository.git(&["config", "core.autocrlf", "true"]);
+    check_out();
+    assert!(is_same() && repository.regressions(&[]).is_empty());
+    repository.git(&["config", "core.autocrlf", "false"]);
+    assert!(!is_same());
+    repository.0.write("project/.git/info/attributes", "*.md text eol=crlf\n");
+    check_out();
+    assert!(is_same());
+}
+
+#[test]
 fn a_revision_that_is_not_there_is_explained() {
     let repository = Repository::new();
     let error = |arguments: &[&str]| {
@@ -152,8 +184,7 @@ fn a_revision_that_is_not_there_is_explained() {
     assert!(error(&["HEAD", "../home"]).contains("not in a git repository"));
     repository.skill("pdf", PDF, "Other steps.\n");
     repository.commit();
-    let origin = format!("file://{}/project", repository.0.root.display());
-    repository.git(&["clone", "-q", "--depth=1", &origin, "../shallow"]);
+    repository.git(&["clone", "-q", "--depth=1", "--no-local", ".", "../shallow"]);
     assert!(error(&["HEAD~1", "../shallow"]).contains("shallow clone"));
 }
 

@@ -83,7 +83,9 @@ fn strays_are_moved_but_never_over_another() {
     }
     let taken = sandbox.write(&format!("{SKILLS}/taken/SKILL.md"), sound("taken"));
     let shown = sandbox.run(&["lint", "--diff", "--unsafe-fixes"]).out;
-    assert_eq!(shown.matches("\nrename to ").count(), 3, "{shown}");
+    // Where the disk ignores case, `skill.md` loads as it is.
+    let moves = 3 - usize::from(sandbox.root.join(SKILLS).join("lower/SKILL.md").exists());
+    assert_eq!(shown.matches("\nrename to ").count(), moves, "{shown}");
     let left = rules(&sandbox, &["--fix", "--unsafe-fixes", "--level", "error"]);
     assert_eq!(left, ["not-loaded"; 2]);
     assert_eq!(sandbox.out(&["listing"]).lines().count(), 4);

@@ -7,14 +7,15 @@ mod agents;
 mod bad_input;
 mod commands;
 mod comparison;
-#[cfg(unix)]
 mod diff;
 mod editing;
 mod fit;
 mod history;
 mod lint;
 mod live;
+mod platforms;
 mod portability;
+mod programs;
 mod recorded;
 mod secrets;
 mod setups;

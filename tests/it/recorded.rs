@@ -1,6 +1,6 @@
 //! Compares `listing` and `expand` with what the real clients sent to a mock API.
 //! `docs/claude-code.md` gives the format of the cases in `tests/recorded`.
-#![cfg(target_os = "linux")]
+//! They were recorded on Linux, so elsewhere those are left out that the disk can't hold as they were.
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -9,9 +9,23 @@ use serde_json::Value;
 
 use crate::sandbox::{Run, Sandbox};
 
+/// Whether this system's disks keep the files of a case apart, and under their names.
+fn can_be_rebuilt(case: &Value) -> bool {
+    let files = case["files"].as_object().unwrap();
+    let names = || files.keys().flat_map(|path| path.split('/')).chain(["SKILL.md"]);
+    let needs_case =
+        names().any(|a| names().any(|b| a != b && a.to_lowercase() == b.to_lowercase()));
+    let is_refused = |name: &str| {
+        name.contains(|c: char| c < ' ' || r#"<>:"|?*\"#.contains(c)) || name.ends_with(['.', ' '])
+    };
+    let needs_unix =
+        names().any(is_refused) || files.values().any(|it| it.get("symlink").is_some());
+    cfg!(target_os = "linux") || !needs_case && (cfg!(unix) || !needs_unix)
+}
+
 fn answer(case: &Value) -> String {
     let sandbox = Sandbox::new();
-    let root = sandbox.root.to_str().unwrap();
+    let root = &*skilltui::base::disk::slashed(&sandbox.root);
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis().to_string();
     let fill = |text: &Value| {
         text.as_str().unwrap().replace("$ROOT", root).replace("\"$DAYS_AGO(0)\"", &now)
@@ -19,9 +33,10 @@ fn answer(case: &Value) -> String {
     for (path, content) in case["files"].as_object().unwrap() {
         let path = sandbox.place(path);
         match content.get("symlink") {
+            #[cfg(unix)]
             Some(target) => std::os::unix::fs::symlink(fill(target), path),
-            None if content.is_string() => std::fs::write(path, fill(content)),
-            None => match content["base64"].as_str() {
+            _ if content.is_string() => std::fs::write(path, fill(content)),
+            _ => match content["base64"].as_str() {
                 Some(bytes) => std::fs::write(path, BASE64_STANDARD.decode(bytes).unwrap()),
                 None => std::fs::create_dir_all(path),
             },
@@ -41,7 +56,12 @@ fn answer(case: &Value) -> String {
     command.envs(
         case["env"].as_object().into_iter().flatten().map(|(name, value)| (name, fill(value))),
     );
-    Run::from(command.output().unwrap()).out.replace(root, "$ROOT")
+    let out = Run::from(command.output().unwrap()).out;
+    with_slashes(&out).replace(root, "$ROOT")
+}
+
+fn with_slashes(text: &str) -> String {
+    text.replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn lines(text: &str, case: &Value) -> Vec<String> {
@@ -57,9 +77,9 @@ macro_rules! recorded {
         #[test]
         fn $topic() {
             let cases = include_str!(concat!("../recorded/", stringify!($topic), ".json"));
-            for case in serde_json::from_str::<Vec<Value>>(cases).unwrap() {
-                let sent = case["expect"].as_str().unwrap();
-                assert_eq!(lines(&answer(&case), &case), lines(sent, &case), "{}", case["name"]);
+            for case in serde_json::from_str::<Vec<Value>>(cases).unwrap().into_iter().filter(can_be_rebuilt) {
+                let sent = with_slashes(case["expect"].as_str().unwrap());
+                assert_eq!(lines(&answer(&case), &case), lines(&sent, &case), "{}", case["name"]);
             }
         }
     )*};

@@ -40,7 +40,7 @@ impl Sandbox {
 
     /// The place of a file below the root, with its folder made.
     pub fn place(&self, path: impl AsRef<Path>) -> PathBuf {
-        let path = self.root.join(path);
+        let path: PathBuf = self.root.join(path).components().collect();
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         path
     }
@@ -66,6 +66,13 @@ impl Sandbox {
         command.args(arguments).current_dir(self.root.join("project")).env_clear();
         command.env("HOME", self.root.join("home")).env("PATH", self.root.join("no-programs"));
         command.env("SKILLTUI_MANAGED_DIR", self.root.join("managed"));
+        if cfg!(windows) {
+            // Windows ignores HOME, and would look the user's real folders up.
+            command.env("USERPROFILE", self.root.join("home"));
+            command.env("APPDATA", self.root.join("home").join(".config"));
+            command.env("TMP", std::env::temp_dir()).env("PATHEXT", ".COM;.EXE;.BAT;.CMD");
+            command.envs(std::env::var_os("SystemRoot").map(|it| ("SystemRoot", it)));
+        }
         command
     }
 

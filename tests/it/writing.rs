@@ -1,7 +1,6 @@
 //! The commands that write never pick the wrong file, lose a save, or leave anything behind.
 
 use std::fs;
-use std::process::Stdio;
 
 use serde_json::{Value, json};
 
@@ -112,7 +111,7 @@ fn writers_that_race_all_land() {
         [sandbox.command(&["switch", "off", name]), sandbox.command(&["set", "s0", &key, "x"])]
     });
     let children: Vec<_> =
-        commands.map(|mut it| it.stdout(Stdio::null()).spawn().unwrap()).collect();
+        commands.map(|mut it| it.stdout(std::process::Stdio::null()).spawn().unwrap()).collect();
     assert!(children.into_iter().all(|mut child| child.wait().unwrap().success()));
     assert_eq!(sandbox.read(LOCAL).matches("off").count(), names.len());
     assert_eq!(sandbox.read(&files[0]).matches(": x").count(), names.len());

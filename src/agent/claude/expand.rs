@@ -9,6 +9,7 @@ use super::meta::Meta;
 use super::settings::as_text;
 use super::setup::ClaudeSetup;
 use crate::agent::{Entry, Found, Kind, Message, Model, Plugin};
+use crate::base::disk::slashed;
 use crate::base::text::is_js_space;
 
 pub use super::arguments::{Slot, placeholders};
@@ -68,8 +69,7 @@ impl ClaudeSetup {
             folders.push(("PLUGIN_DATA", self.environment.plugins().join("data").join(data)));
         }
         for (name, folder) in folders {
-            let slashed = folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            text = text.replace(&format!("${{CLAUDE_{name}}}"), &slashed);
+            text = text.replace(&format!("${{CLAUDE_{name}}}"), &slashed(&folder));
         }
         text
     }

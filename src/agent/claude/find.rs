@@ -90,7 +90,7 @@ impl Find {
         let Some(folder) = self.condition.as_ref().and_then(|it| it.folder.as_ref()) else {
             return;
         };
-        let folder = folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let folder = crate::base::disk::slashed(folder);
         let name = self.name.clone();
         self.naming.folder_note = match (has_unscoped, has_nested) {
             (true, _) => format!(

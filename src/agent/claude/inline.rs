@@ -15,7 +15,7 @@ use super::frontmatter::Frontmatter;
 use super::settings::{Permission, PermissionRule};
 use super::setup::ClaudeSetup;
 use crate::agent::{Found, Kind, Reason};
-use crate::base::disk::real;
+use crate::base::disk::{real, slashed};
 use crate::base::text::{one_line, spliced};
 use shell::{Hazard, Script, SimpleCommand};
 
@@ -104,8 +104,7 @@ impl ClaudeSetup {
                 "its inline command `{}` {cause}, which aborts the whole skill",
                 one_line(&quoted)
             );
-            let folder = found.folder().to_string_lossy();
-            let remedy = remedy.replace(&*folder, "${CLAUDE_SKILL_DIR}");
+            let remedy = remedy.replace(&slashed(found.folder()), "${CLAUDE_SKILL_DIR}");
             Some(Abort { range, reason: Reason { cause, remedy }, is_local })
         };
         commands.into_iter().filter(|_| is_bash).take(MOST_COMMANDS).filter_map(judge).collect()
@@ -194,7 +193,9 @@ impl Permissions<'_> {
             let full = environment.expand(path, &environment.cwd);
             let is_open =
                 |folder: &PathBuf| full.starts_with(folder) || real(&full).starts_with(folder);
-            if !self.folders.iter().any(is_open) && full != Path::new("/dev/null") {
+            if !self.folders.iter().any(is_open)
+                && full != environment.expand("/dev/null", &environment.cwd)
+            {
                 let cause = format!("reads {}, outside the project", environment.shorten(&full));
                 let remedy =
                     format!("{BUNDLE_IT}; or add the folder to permissions.additionalDirectories");

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::release::{self, PROFILE};
-use crate::agent::common::config::{Layers, texts};
+use crate::agent::common::config::{Layers, members, texts};
 use crate::agent::{Environment, Model, Notice};
-use crate::base::disk::real;
+use crate::base::disk::{real, slashed};
 
 #[derive(Debug)]
 pub struct Config {
@@ -36,7 +36,14 @@ pub fn home(environment: &Environment) -> PathBuf {
 }
 
 pub fn managed_folder(environment: &Environment) -> PathBuf {
-    environment.managed_folder("/etc/codex", "codex")
+    let usual = if cfg!(windows) { r"C:\ProgramData\OpenAI\Codex" } else { "/etc/codex" };
+    environment.managed_folder(usual, "codex")
+}
+
+/// Windows has many spellings of a folder: in any case, with either slash, or after `\\?\`.
+fn is_key_of(key: &str, folder: &Path) -> bool {
+    let plain = |path: &Path| slashed(dunce::simplified(path)).to_lowercase();
+    if cfg!(windows) { plain(key.as_ref()) == plain(folder) } else { folder.as_os_str() == key }
 }
 
 impl Config {
@@ -57,8 +64,9 @@ impl Config {
         let mut all = own.clone();
         for folder in project_folders.iter().rev() {
             let keys = [Some(folder), project_folders.last(), environment.main_checkout.as_ref()];
-            let trust = keys.into_iter().flatten().find_map(|key| {
-                own.get("/projects")[&*key.to_string_lossy()]["trust_level"].as_str()
+            let trust = keys.into_iter().flatten().find_map(|folder| {
+                let mut projects = members(own.get("/projects"));
+                projects.find(|(key, _)| is_key_of(key, folder))?.1["trust_level"].as_str()
             });
             if trust == Some("trusted") {
                 all.add(folder.join(".codex/config.toml"), PROFILE.name, notices);

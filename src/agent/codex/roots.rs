@@ -1,11 +1,12 @@
 //! The table of roots with which Codex shortens the paths in its listing.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
 use super::discover::Origin;
 use crate::agent::{Entry, SkillId};
+use crate::base::disk::slashed;
 
 pub struct Table {
     /// `None` stands for the root of the bundled skills.
@@ -57,14 +58,13 @@ impl Table {
     pub fn file(&self, entry: &Entry, origin: &Origin) -> String {
         let root = self.root_of(entry, origin);
         let relative = entry.path.strip_prefix(root).unwrap_or(&origin.relative);
-        let relative = relative.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-        format!("r{}/{relative}", self.position(root).unwrap_or(self.roots.len()))
+        format!("r{}/{}", self.position(root).unwrap_or(self.roots.len()), slashed(relative))
     }
 
     /// The lines of the user's roots.
     pub fn lines(&self) -> Vec<String> {
         let lines = self.roots.iter().enumerate().filter_map(|(number, root)| {
-            Some(format!("- `r{number}` = `{}`", root.as_ref()?.display()))
+            Some(format!("- `r{number}` = `{}`", slashed(root.as_ref()?)))
         });
         lines.collect()
     }

@@ -10,6 +10,13 @@ use super::release::PROFILE;
 use crate::agent::common::config::{Layer, Layers, members, parse_json};
 use crate::agent::{Environment, Model, Notice};
 
+const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/opencode"
+} else if cfg!(windows) {
+    r"C:\ProgramData\opencode"
+} else {
+    "/etc/opencode"
+};
 const FILES: [&str; 2] = ["opencode.json", "opencode.jsonc"];
 
 #[derive(Debug)]
@@ -59,7 +66,7 @@ impl Config {
             Some(Layer { path: variable.into(), values })
         };
         layers.found.extend(inline("OPENCODE_CONFIG_CONTENT", |values| values));
-        for file in files_in(&environment.managed_folder("/etc/opencode", "opencode")) {
+        for file in files_in(&environment.managed_folder(MANAGED_FOLDER, "opencode")) {
             layers.add(file, PROFILE.name, notices);
         }
         layers.found.extend(inline("OPENCODE_PERMISSION", |rules| json!({"permission": rules})));

@@ -9,6 +9,8 @@ use rustc_hash::FxHashSet;
 use tempfile::TempDir;
 
 use super::git::{ObjectKind, Repository, TreeEntry, path_of};
+use super::line_ends;
+use crate::base::disk;
 use crate::base::limits::BUNDLED_FILE_BYTES;
 use crate::skill::FILE_NAME;
 
@@ -63,7 +65,11 @@ impl Export {
 
     /// `text` with the checkout's paths for the export's.
     pub fn as_in_checkout(&self, text: &str) -> String {
-        text.replace(&*self.root.to_string_lossy(), &self.checkout.to_string_lossy())
+        let text = text.replace(&*self.root.to_string_lossy(), &self.checkout.to_string_lossy());
+        match cfg!(windows) {
+            true => text.replace(&disk::slashed(&self.root), &disk::slashed(&self.checkout)),
+            false => text,
+        }
     }
 
     /// Gives the revision a file of the checkout's that is to count on both sides.
@@ -89,22 +95,29 @@ impl Export {
         let tree = repository.tree(commit)?;
         let (submodules, blobs): (Vec<_>, Vec<_>) =
             wanted(&tree).into_iter().partition(|it| it.kind == ObjectKind::Submodule);
-        repository.read_blobs(&blobs, |entry, size, bytes| {
+        let mut with_crlf = Vec::new();
+        repository.read_blobs(&blobs, |entry, size, blob| {
             let path = prefix.join(&entry.path);
             let place = self.root.join(&path);
             fs::create_dir_all(place.parent().unwrap_or(&place))?;
-            match entry.kind {
-                // Such a file is never read, so only its size matters.
-                _ if size > BUNDLED_FILE_BYTES => File::create(place)?.set_len(size)?,
-                ObjectKind::Link => {
-                    let mut target = Vec::new();
-                    bytes.read_to_end(&mut target)?;
-                    links.push((path, path_of(&target)));
-                }
-                _ => io::copy(bytes, &mut File::create(place)?).map(drop)?,
+            // Such a file is never read, so only its size matters.
+            if size > BUNDLED_FILE_BYTES {
+                return Ok(File::create(place)?.set_len(size)?);
             }
-            Ok(())
+            let (own, mut bytes) = (self.checkout.join(&path), Vec::new());
+            blob.read_to_end(&mut bytes)?;
+            // Without `core.symlinks`, git checks a link out as a file that holds its target.
+            let is_text =
+                || !own.is_symlink() && disk::read(&own, size).is_ok_and(|it| it == bytes);
+            if entry.kind == ObjectKind::Link && !is_text() {
+                links.push((path, path_of(&bytes)));
+                return Ok(());
+            }
+            with_crlf.extend(line_ends::differ(&bytes, &own).then(|| entry.path.clone()));
+            Ok(fs::write(place, bytes)?)
         })?;
+        let with_crlf: Vec<_> = with_crlf.iter().map(PathBuf::as_path).collect();
+        line_ends::convert(repository, &with_crlf, &self.root.join(prefix))?;
         for TreeEntry { id, path, .. } in submodules {
             let inner = Repository { root: repository.root.join(path) };
             if inner.root.join(".git").exists() {
@@ -154,8 +167,12 @@ fn wanted(tree: &[TreeEntry]) -> Vec<&TreeEntry> {
             || entry.path.iter().any(is_kept)
             || entry.path.ancestors().any(|up| skills.contains(up))
     };
-    let is_safe =
-        |part| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
+    // Git on Windows can't check such a name out either.
+    let is_refused = |name: &std::ffi::OsStr| {
+        cfg!(windows)
+            && name.to_string_lossy().contains(|c: char| c < ' ' || "<>:\"|?*".contains(c))
+    };
+    let is_safe = |part| matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git") && !is_refused(name));
     let safe = tree.iter().filter(|entry| entry.path.components().all(is_safe));
     safe.filter(|entry| tree.len() <= LARGE_REPOSITORY || bears_on_skill(entry)).collect()
 }

@@ -1,10 +1,13 @@
 //! Reads a repository's history with git's plumbing, which runs no hook or filter and writes nothing.
 
-use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use crate::base::disk::slashed;
+use crate::base::programs;
 
 #[derive(Clone, Debug)]
 pub struct Repository {
@@ -31,8 +34,10 @@ impl Repository {
         Some(Self { root: root.to_owned() })
     }
 
-    fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new("git");
+    fn command(&self, arguments: &[&str]) -> Result<Command> {
+        let git = programs::find("git").ok();
+        let git = git.context("reading a revision takes git, which is not on the PATH")?;
+        let mut command = programs::command(git);
         command.arg("-C").arg(&self.root).args(["--no-pager", "--no-optional-locks"]);
         command.args(["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"]);
         // A partial clone would fetch what it lacks, with a program that its config names.
@@ -42,16 +47,11 @@ impl Repository {
             command.env_remove(variable);
         }
         command.args(arguments).stdin(Stdio::null());
-        command
+        Ok(command)
     }
 
     fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
-        let output = self.command(arguments).output().map_err(|error| match error.kind() {
-            ErrorKind::NotFound => {
-                anyhow!("reading a revision takes git, which is not on the PATH")
-            }
-            _ => anyhow!("can't run git: {error}"),
-        })?;
+        let output = self.command(arguments)?.output().context("can't run git")?;
         let complaint = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "git: {}", complaint.trim().trim_start_matches("fatal: "));
         Ok(output.stdout)
@@ -110,7 +110,7 @@ impl Repository {
         entries: &[&TreeEntry],
         mut take: impl FnMut(&TreeEntry, u64, &mut dyn Read) -> Result<()>,
     ) -> Result<()> {
-        let mut command = self.command(&["cat-file", "--batch", "--buffer"]);
+        let mut command = self.command(&["cat-file", "--batch", "--buffer"])?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn().context("can't run git")?;
         let (mut input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipe")?;
@@ -140,6 +140,36 @@ impl Repository {
         outcome
     }
 
+    /// Those of `paths` whose line ends git converts between the repository and the checkout.
+    pub fn converted<'p>(&self, paths: &[&'p Path]) -> Result<Vec<&'p Path>> {
+        // Windows takes 32,767 characters in a command.
+        const AT_ONCE: usize = 100;
+        if paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        let is_set =
+            |kind, value| self.line(&["config", kind, "core.autocrlf"]).is_ok_and(|it| it == value);
+        let is_default = is_set("--bool", "true") || is_set("--get", "input");
+        let mut converted = Vec::new();
+        for paths in paths.chunks(AT_ONCE) {
+            let mut command = self.command(&["check-attr", "-z", "text", "eol", "--"])?;
+            let output = command
+                .args(paths.iter().map(|it| slashed(it)))
+                .output()
+                .context("can't run git")?;
+            let fields: Vec<_> = output.stdout.split(|&byte| byte == 0).collect();
+            // Each path has two rows of three fields: itself, the attribute and its value.
+            let is_converted = |rows: &[&[u8]]| match (rows[2], rows[5]) {
+                (b"unset", _) => false,
+                (b"unspecified", b"unspecified") => is_default,
+                _ => true,
+            };
+            let answers = paths.iter().zip(fields.chunks_exact(6));
+            converted.extend(answers.filter(|(_, rows)| is_converted(rows)).map(|(path, _)| *path));
+        }
+        Ok(converted)
+    }
+
     /// Branches and tags, the newest first, and then the latest commits: each name with its subject.
     pub fn revisions(&self) -> Result<Vec<(String, String)>> {
         let refs = self.line(&[
@@ -158,5 +188,6 @@ pub fn path_of(bytes: &[u8]) -> PathBuf {
     #[cfg(unix)]
     return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
     #[cfg(not(unix))]
-    return String::from_utf8_lossy(bytes).into_owned().into();
+    // A link's target must have backslashes.
+    return String::from_utf8_lossy(bytes).replace('/', "\\").into();
 }

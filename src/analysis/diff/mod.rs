@@ -4,6 +4,7 @@ mod description;
 mod export;
 mod findings;
 mod git;
+mod line_ends;
 mod pairing;
 mod report;
 mod run;

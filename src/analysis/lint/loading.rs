@@ -102,15 +102,8 @@ fn is_miscased(name: &OsStr) -> bool {
     name != FILE_NAME && name.eq_ignore_ascii_case(FILE_NAME)
 }
 
-/// Where the disk ignores case, only the folder's listing shows how the file is really named.
 fn file_name_case(subject: &Subject) -> Option<Diagnostic> {
-    let folder = subject.found.folder();
-    if !subject.found.path.ends_with(FILE_NAME) || !folder.join(FILE_NAME.to_lowercase()).exists() {
-        return None;
-    }
-    let names: Vec<_> = folder.read_dir().ok()?.flatten().map(|it| it.file_name()).collect();
-    let is_right = names.iter().any(|name| name == FILE_NAME);
-    let name = names.iter().find(|name| is_miscased(name)).filter(|_| !is_right)?.display();
+    let name = subject.found.miscased_name()?;
     let message = format!("its file is named {name}, so it loads only on a disk that ignores case");
     let remedy = format!("rename it to {FILE_NAME}; in a repository, with `git mv`");
     Some(subject.whole(&FILE_NAME_CASE, message, remedy))

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::analysis::lint::{Diagnostic, Rule, Severity};
+use crate::base::disk::slashed;
 use crate::base::text::one_line;
 use crate::cli::output::Output;
 use crate::library::Library;
@@ -48,10 +49,6 @@ fn in_repository<'p>(library: &Library, path: &'p Path) -> &'p Path {
     path.strip_prefix(environment.repository.as_ref().unwrap_or(&environment.cwd)).unwrap_or(path)
 }
 
-fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
 fn sentence(found: &Diagnostic) -> String {
     format!("{}. Fix: {}", found.message, found.remedy)
 }
@@ -76,6 +73,8 @@ fn uri(path: &Path) -> String {
         &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
     let escaped = utf8_percent_encode(&slashed(path), ESCAPED).to_string();
     if path.is_absolute() {
+        // A drive's colon stays as it is.
+        let escaped = if cfg!(windows) { escaped.replacen("%3A", ":", 1) } else { escaped };
         format!("file:///{}", escaped.trim_start_matches('/'))
     } else {
         escaped

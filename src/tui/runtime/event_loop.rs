@@ -3,15 +3,15 @@
 use std::io;
 use std::path::Path;
 use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
 use super::autosave::Autosave;
-use super::panics;
 use super::signals::{self, Signal, Signals};
 use super::terminal::Screen;
 use super::threads::{Outbox, Workers};
 use super::watch::Watcher;
+use super::{console, editor, panics};
 use crate::tui::app::{self, App, Effect, Message};
 use crate::tui::drafts;
 use anyhow::{Context, Result, ensure};
@@ -25,16 +25,19 @@ const GRACE: Duration = Duration::from_millis(3);
 /// How long a key that was typed ahead of a worker waits for it.
 const TYPE_AHEAD: Duration = Duration::from_secs(2);
 
+/// Events this close are one batch. The Windows console hands a paste over in pieces.
+const BATCH_GAP: Duration = Duration::from_millis(if cfg!(windows) { 1 } else { 0 });
+
 /// Reads the terminal a batch at a time, and then waits to be told to go on. So it is never
 /// reading while the user's editor has the terminal.
 fn read_keys(batches: tokio::sync::mpsc::UnboundedSender<Vec<Event>>) -> mpsc::Sender<()> {
     let (go_on, told) = mpsc::channel();
     let read = || -> io::Result<Vec<Event>> {
         let mut batch = vec![event::read()?];
-        while event::poll(Duration::ZERO)? {
+        while event::poll(BATCH_GAP)? {
             batch.push(event::read()?);
         }
-        Ok(batch)
+        Ok(if cfg!(windows) { console::translated(batch) } else { batch })
     };
     thread::spawn(move || {
         while read().is_ok_and(|batch| batches.send(batch).is_ok()) && told.recv().is_ok() {}
@@ -179,22 +182,10 @@ impl Runtime {
     }
 
     async fn run_editor(&mut self, path: &Path) -> Result<()> {
-        let named = |name| env::var(name).ok().filter(|value| !value.trim().is_empty());
-        let default = if cfg!(windows) { "notepad" } else { "vi" };
-        let editor = named("VISUAL").or_else(|| named("EDITOR")).unwrap_or(default.into());
-        let words = match Path::new(&editor).is_file() {
-            true => Some(vec![editor.clone()]),
-            false => shlex::split(&editor),
-        };
-        let words = words.unwrap_or_default();
-        let (program, options) =
-            words.split_first().with_context(|| format!("`{editor}` is not a command"))?;
-        // An absolute path can't be taken for an option.
-        let mut child = tokio::process::Command::new(program)
-            .args(options)
-            .arg(std::path::absolute(path)?)
+        let (program, command) = editor::command(path)?;
+        let mut child = tokio::process::Command::from(command)
             .spawn()
-            .with_context(|| format!("can't start `{program}`; set $EDITOR"))?;
+            .with_context(|| editor::failure(&program))?;
         let status = loop {
             tokio::select! {
                 biased;

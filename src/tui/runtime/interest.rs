@@ -16,6 +16,8 @@ use crate::skill::files::is_tooling;
 const DEPTH_IN_SKILL: usize = 4;
 const FOLDERS_IN_SKILL: usize = 64;
 
+/// FSEvents takes a twelfth of the limit on open files, which is 256 in a terminal on macOS.
+const MOST_WATCHES: usize = 20;
 /// The most recursive watches, which leaves room for the folders that are watched for a name.
 const MOST_ROOTS: usize = 8;
 /// Even inside a skill's folder, these decide what loads or how it is linted.
@@ -116,15 +118,37 @@ impl Interest {
         }
     }
 
+    /// Whether a change may matter now that did not `before`.
+    pub fn is_wider_than(&self, before: &Self) -> bool {
+        !self.folders.is_subset(&before.folders) || !self.names.is_subset(&before.names)
+    }
+
     /// Each folder by itself or, if `is_recursive`, a few roots that hold them all.
     pub fn watches(&self, is_recursive: bool) -> BTreeMap<&Path, RecursiveMode> {
-        let folders = || self.folders.iter().map(PathBuf::as_path);
-        let roots = if is_recursive { few_roots(folders().collect()) } else { BTreeSet::new() };
-        let single = self.names.iter().filter_map(|name| name.parent()).chain(folders());
-        let single = single.filter(|path| !path.ancestors().any(|up| roots.contains(up)));
-        let single = single.map(|path| (path, RecursiveMode::NonRecursive));
-        single.chain(roots.iter().map(|&root| (root, RecursiveMode::Recursive))).collect()
+        let folders = self.folders.iter().map(PathBuf::as_path);
+        let mut single: BTreeSet<_> = self.names.iter().filter_map(|name| name.parent()).collect();
+        if !is_recursive {
+            let all = single.into_iter().chain(folders);
+            return all.map(|path| (path, RecursiveMode::NonRecursive)).collect();
+        }
+        let mut roots: BTreeSet<_> = folders.collect();
+        loop {
+            roots = few_roots(roots);
+            single.retain(|path| !path.ancestors().any(|up| roots.contains(up)));
+            let deepest = single.iter().copied().map(depth).max();
+            if roots.len() + single.len() <= MOST_WATCHES || deepest.is_none() {
+                break;
+            }
+            // The shallow ones, such as the home folder, are the last to be watched whole.
+            roots.extend(single.iter().filter(|path| Some(depth(path)) == deepest));
+        }
+        let single = single.into_iter().map(|path| (path, RecursiveMode::NonRecursive));
+        single.chain(roots.into_iter().map(|root| (root, RecursiveMode::Recursive))).collect()
     }
+}
+
+fn depth(path: &Path) -> usize {
+    path.ancestors().count()
 }
 
 /// The outermost of `folders`. While they are too many, the deepest give way to their parents.
@@ -132,13 +156,13 @@ fn few_roots(mut folders: BTreeSet<&Path>) -> BTreeSet<&Path> {
     loop {
         let is_outermost = |path: &&Path| !path.ancestors().skip(1).any(|up| folders.contains(up));
         let roots: BTreeSet<_> = folders.iter().copied().filter(is_outermost).collect();
-        let deepest = roots.iter().map(|root| root.ancestors().count()).max().unwrap_or(0);
+        let deepest = roots.iter().copied().map(depth).max().unwrap_or(0);
         if roots.len() <= MOST_ROOTS || deepest <= 1 {
             return roots;
         }
         folders = roots
             .into_iter()
-            .filter_map(|root| match root.ancestors().count() == deepest {
+            .filter_map(|root| match depth(root) == deepest {
                 true => root.parent(),
                 false => Some(root),
             })
@@ -196,5 +220,15 @@ mod tests {
             roots.len() <= MOST_ROOTS && roots.values().all(|it| *it == RecursiveMode::Recursive)
         );
         assert!(interest.folders.iter().all(|it| roots.keys().any(|root| it.starts_with(root))));
+    }
+
+    #[test]
+    fn many_single_files_take_few_watches_and_not_the_whole_home() {
+        let commands = (0..100).map(|n| format!("/home/plugins/p{n}/commands/a.md"));
+        let names = commands.chain(["/home/.claude.json".into()]).map(PathBuf::from).collect();
+        let interest = Interest { names, ..Interest::default() };
+        let wanted =
+            [("/home", RecursiveMode::NonRecursive), ("/home/plugins", RecursiveMode::Recursive)];
+        assert_eq!(interest.watches(true), wanted.map(|(it, mode)| (Path::new(it), mode)).into());
     }
 }

@@ -2,7 +2,9 @@
 
 use std::io;
 
-#[cfg_attr(not(unix), expect(dead_code))]
+#[cfg(windows)]
+use tokio::signal::windows;
+
 pub enum Signal {
     Interrupt,
     /// With the exit status that a shell reports for the signal.
@@ -61,22 +63,26 @@ pub fn stop() -> io::Result<()> {
     Ok(nix::sys::signal::killpg(nix::unistd::getpgrp(), nix::sys::signal::SIGSTOP)?)
 }
 
-#[cfg(not(unix))]
-pub struct Signals(tokio::signal::windows::CtrlC);
+#[cfg(windows)]
+pub struct Signals(windows::CtrlC, windows::CtrlBreak, windows::CtrlClose);
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 impl Signals {
     pub fn listen() -> io::Result<Self> {
-        tokio::signal::windows::ctrl_c().map(Self)
+        Ok(Self(windows::ctrl_c()?, windows::ctrl_break()?, windows::ctrl_close()?))
     }
 
+    /// Closing the window counts as a hangup, so that a draft is kept.
     pub async fn next(&mut self) -> Signal {
-        self.0.recv().await;
-        Signal::Interrupt
+        tokio::select! {
+            _ = self.0.recv() => Signal::Interrupt,
+            _ = self.1.recv() => Signal::End(131),
+            _ = self.2.recv() => Signal::End(129),
+        }
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 pub fn stop() -> io::Result<()> {
     Ok(())
 }

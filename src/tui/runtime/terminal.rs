@@ -41,7 +41,11 @@ impl Screen {
         let mut screen = Self { terminal: Terminal::new(backend)?, is_blank: true };
         terminal::enable_raw_mode()?;
         let out = screen.terminal.backend_mut();
-        queue!(out, EnterAlternateScreen, Clear(ClearType::All), EnableBracketedPaste)?;
+        queue!(out, EnterAlternateScreen, Clear(ClearType::All))?;
+        // On Windows crossterm reads keys from the console, and can't tell a paste's brackets.
+        if cfg!(unix) {
+            queue!(out, EnableBracketedPaste)?;
+        }
         if mouse {
             queue!(out, EnableMouseCapture)?;
         }

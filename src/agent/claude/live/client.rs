@@ -74,11 +74,13 @@ enum Ending {
     Exited(String),
 }
 
-/// The client leads a process group of its own, so that whatever it starts can be ended with it.
+/// The client leads a process group or a job of its own, so that whatever it starts can be ended with it.
 struct Client {
     child: Child,
     #[cfg(unix)]
     group: Option<nix::unistd::Pid>,
+    #[cfg(windows)]
+    _job: Option<win32job::Job>,
 }
 
 impl Client {
@@ -98,6 +100,8 @@ impl Client {
         Ok(Self {
             #[cfg(unix)]
             group: child.id().and_then(|id| id.try_into().ok()).map(nix::unistd::Pid::from_raw),
+            #[cfg(windows)]
+            _job: job_of(&child),
             child,
         })
     }
@@ -156,6 +160,14 @@ impl Drop for Client {
     fn drop(&mut self) {
         self.signal(nix::sys::signal::Signal::SIGKILL);
     }
+}
+
+/// Its processes end when it is dropped. Killing a `claude.cmd` alone would end only cmd.exe.
+#[cfg(windows)]
+fn job_of(child: &Child) -> Option<win32job::Job> {
+    let mut limits = win32job::ExtendedLimitInfo::new();
+    let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close()).ok()?;
+    job.assign_process(child.raw_handle()? as isize).ok().map(|()| job)
 }
 
 /// The start of what `pipe` carries. The rest is drained, or the client would block on it.

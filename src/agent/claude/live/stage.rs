@@ -17,6 +17,7 @@ use tempfile::TempDir;
 use super::{copies, settings};
 use crate::agent::claude::{ClaudeEnvironment, Session, release};
 use crate::agent::{Entry, Kind, Scope};
+use crate::base::programs;
 
 /// One turn, in which every tool is visible and none is allowed, and of which nothing is kept.
 const ARGUMENTS: &str = "-p --output-format stream-json --verbose --max-turns 1 --no-session-persistence \
@@ -95,7 +96,7 @@ impl Stage {
     }
 
     fn command_with(&self, arguments: &[OsString]) -> Command {
-        let mut command = Command::new(&self.program);
+        let mut command = programs::command(&self.program);
         command
             .args(arguments)
             .current_dir(&self.cwd)
@@ -107,10 +108,12 @@ impl Stage {
     }
 }
 
-/// A bare name is looked for on PATH. A relative path is the user's, not the scratch folder's.
+/// A relative path is the user's, not the scratch folder's. A client that is not found fails as it starts.
 fn program(environment: &ClaudeEnvironment) -> PathBuf {
     let named = Path::new(environment.variable("SKILLTUI_CLAUDE").unwrap_or("claude"));
-    if named.components().count() > 1 { environment.cwd.join(named) } else { named.into() }
+    let named =
+        if named.components().count() > 1 { environment.cwd.join(named) } else { named.into() };
+    programs::find(&named).unwrap_or(named)
 }
 
 /// The listed skills that need a copy, and whether the user's own must be hidden from the client.
