@@ -32,7 +32,7 @@ pub struct Listing {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Budget {
     pub limit: usize,
-    /// In the plural.
+    /// In the plural, as JSON has it. Text takes [`Self::unit_label`].
     pub unit: &'static str,
     /// The size as sent. It passes the limit where the agent sends names regardless.
     pub used: usize,
@@ -48,6 +48,18 @@ pub struct Budget {
     pub raise: (String, usize),
     /// How to do without the bundled skills.
     pub without_bundled: String,
+}
+
+impl Budget {
+    /// Columns are characters to a user, as in the name of Claude Code's own setting.
+    pub fn unit_label(&self) -> &'static str {
+        if self.unit_note().is_some() { "characters" } else { self.unit }
+    }
+
+    /// What the label leaves unsaid.
+    pub fn unit_note(&self) -> Option<&'static str> {
+        (self.unit == "columns").then_some("A Chinese or other wide character counts as 2.")
+    }
 }
 
 /// One skill's claim on the budget.

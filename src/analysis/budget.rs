@@ -33,11 +33,11 @@ pub struct Remedy {
 
 /// How much the listing takes, as a clause.
 pub fn summary(library: &Library) -> String {
-    let Some(Budget { used, limit, unit, .. }) = library.listing.budget else {
+    let Some(budget) = &library.listing.budget else {
         return format!("the listing has no budget in {}", library.title());
     };
     let losses = losses(library).map_or(String::new(), |losses| format!(", with {losses}"));
-    let [used, limit] = [used, limit].map(thousands);
+    let ([used, limit], unit) = ([budget.used, budget.limit].map(thousands), budget.unit_label());
     format!("the listing takes {used} of {limit} {unit} in {}{losses}", library.title())
 }
 
@@ -76,8 +76,9 @@ impl BudgetReport {
             None => "Everything fits.".into(),
             Some(losses) => {
                 format!(
-                    "Over budget: {losses}. Everything would take {}.",
-                    thousands(budget.needed)
+                    "Over budget: {losses}. Everything would take {} {}.",
+                    thousands(budget.needed),
+                    budget.unit_label()
                 )
             }
         };
@@ -127,7 +128,11 @@ fn remedies(library: &Library, budget: &Budget) -> Vec<Remedy> {
         tried(&budget.without_bundled, &|assumed| assumed.without_bundled = true),
     ];
     remedies.extend(longest_that_fits(budget).map(|width| Remedy {
-        change: format!("shorten every description to {} {}", thousands(width), budget.unit),
+        change: format!(
+            "shorten every description to {} {}",
+            thousands(width),
+            budget.unit_label()
+        ),
         still_dropped: 0,
     }));
     remedies.retain(|remedy| remedy.still_dropped < library.over_budget());

@@ -10,9 +10,10 @@ pub mod history;
 pub mod lint;
 mod monitor;
 pub mod portability;
+pub mod search;
 pub mod tester;
 pub mod tests;
 pub mod tune;
+pub mod why;
 
 pub use monitor::Monitor;
-pub mod why;

@@ -19,25 +19,31 @@ pub fn run(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<End
         out.json(&as_json(&library, &report))?;
         return Ok(Ending::Fine);
     }
-    if let Some(own) = &library.listing.budget {
-        let claims = own.claims.iter().map(|claim| {
-            let (name, status) = (library.name_of(claim.skill), library.status_of(claim.skill));
-            row![name, format!("{:.1}", claim.usage), thousands(claim.width), status.label()]
-        });
-        let titles = row!["IN ORDER OF PRIORITY", "USE", own.unit.to_uppercase(), "DESCRIPTION"];
-        out.table("lrrl", [titles].into_iter().chain(claims))?;
-        let gauge = bar(own.used as f64 / own.limit.max(1) as f64, 20);
-        out.line(format_args!("\n{gauge} {}", budget::summary(&library)))?;
-        let parts =
-            report.parts.iter().map(|(label, size)| format!("{label} {}", thousands(*size)));
-        out.line(parts.collect::<Vec<_>>().join(", "))?;
-    }
     out.line(&report.verdict)?;
     for remedy in &report.remedies {
         out.line(format_args!("- {}: {}", remedy.change, remedy.outcome()))?;
     }
     if report.can_be_fitted {
         out.line(format_args!("`skilltui fit` {}.", BudgetReport::FIT))?;
+    }
+    if let Some(own) = &library.listing.budget {
+        let gauge = bar(own.used as f64 / own.limit.max(1) as f64, 20);
+        out.line(format_args!("\n{gauge} {}", budget::summary(&library)))?;
+        let parts =
+            report.parts.iter().map(|(label, size)| format!("{label} {}", thousands(*size)));
+        out.line(format_args!("{}\n", parts.collect::<Vec<_>>().join(", ")))?;
+        let claims = own.claims.iter().map(|claim| {
+            let (name, status) = (library.name_of(claim.skill), library.status_of(claim.skill));
+            row![name, format!("{:.1}", claim.usage), thousands(claim.width), status.label()]
+        });
+        let titles = row![
+            "IN ORDER OF PRIORITY",
+            "RECENT USE",
+            own.unit_label().to_uppercase(),
+            "DESCRIPTION"
+        ];
+        out.table("lrrl", [titles].into_iter().chain(claims))?;
+        own.unit_note().into_iter().try_for_each(|note| out.line(note))?;
     }
     Ok(Ending::Fine)
 }

@@ -11,7 +11,9 @@ use serde_json::{Value, json};
 use super::options::Options;
 use super::output::{Ending, Output, bar, row, tell};
 use crate::analysis::budget;
-use crate::analysis::cost::{self, ADVISED_TIER1, ADVISED_TIER2, CostReport, ListingCost, Tier3};
+use crate::analysis::cost::{
+    self, ADVISED_TIER1, ADVISED_TIER2, CostReport, ListingCost, TIER_LABELS, Tier3,
+};
 use crate::base::text::thousands;
 use crate::library::Library;
 use crate::skill::FILE_NAME;
@@ -96,53 +98,48 @@ fn as_json(library: &Library, report: &CostReport, in_detail: bool) -> Value {
     skill
 }
 
-/// A bar that is full at the advised size, with a mark past it.
-fn against(tokens: usize, advised: usize, width: usize) -> String {
-    bar(tokens as f64 / advised as f64, width) + if tokens > advised { "+" } else { "" }
+fn share(tokens: usize, most: usize) -> f64 {
+    tokens as f64 / most.max(1) as f64
 }
 
+/// Each bar is against the largest in its column.
 fn print_all(library: &Library, reports: &[CostReport], out: &mut Output) -> Result<()> {
+    let column = |tier: usize| reports.iter().map(move |it| it.tiers[tier].tokens);
+    let most = [0, 1].map(|tier| column(tier).max().unwrap_or(0));
     let rows = reports.iter().map(|report| {
-        let [first, second, third] = report.tiers.map(|tier| tier.tokens);
-        let bars = [against(first, ADVISED_TIER1, 8), against(second, ADVISED_TIER2, 8)];
-        row![
-            library.entries[report.skill].name,
-            thousands(first),
-            bars[0],
-            thousands(second),
-            bars[1],
-            thousands(third)
-        ]
+        let [first, second, third] = report.tiers.map(|tier| thousands(tier.tokens));
+        let bars = [0, 1].map(|at| {
+            let tier = report.tiers[at];
+            bar(share(tier.tokens, most[at]), 8) + if tier.excess().is_some() { " !" } else { "" }
+        });
+        row![library.entries[report.skill].name, first, bars[0], second, bars[1], third]
     });
-    let total = |tier: usize| thousands(reports.iter().map(|it| it.tiers[tier].tokens).sum());
+    let total = |tier: usize| thousands(column(tier).sum());
     let totals = row!["total", total(0), "", total(1), "", total(2)];
-    let titles = row![
-        "NAME",
-        "TIER 1",
-        format!("of {ADVISED_TIER1}"),
-        "TIER 2",
-        format!("of {}", thousands(ADVISED_TIER2)),
-        "TIER 3"
-    ];
-    out.table("lrlrlr", [titles].into_iter().chain(rows).chain([totals]))
+    let [first, second, third] = TIER_LABELS.map(str::to_uppercase);
+    let titles = row!["NAME", first, "", second, "", third];
+    out.table("lrlrlr", [titles].into_iter().chain(rows).chain([totals]))?;
+    out.line(format_args!(
+        "\nTokens paid always are a skill's listing line, on use its body, and on demand its other files.\n\
+         ! marks a line over the advised {ADVISED_TIER1}, or a body over {}.",
+        thousands(ADVISED_TIER2)
+    ))
 }
 
 fn print_one(library: &Library, report: &CostReport, out: &mut Output) -> Result<()> {
-    let rows = report.tiers.iter().zip(1..).map(|(tier, number)| {
-        let picture = tier.advised.map(|advised| {
-            let gauge = against(tier.tokens, advised, BAR);
-            format!("{gauge:<width$} advised {}", thousands(advised), width = BAR + 1)
-        });
-        let share = cost::window_share(library, tier.tokens);
-        let share = share.map_or(String::new(), |share| format!("{share:.2}% of the window"));
+    let most = report.tiers.iter().map(|tier| tier.tokens).max().unwrap_or(0);
+    let rows = report.tiers.iter().map(|tier| {
+        let window = cost::window_share(library, tier.tokens);
         row![
-            format!("tier {number}, {}", tier.label),
+            format!("  {}: its {}", tier.label, tier.part),
             thousands(tier.tokens),
-            share,
-            picture.unwrap_or_default()
+            bar(share(tier.tokens, most), BAR),
+            window.map_or(String::new(), |share| format!("{share:.2}% of the window")),
+            tier.excess().map_or(String::new(), |excess| format!("! {excess}"))
         ]
     });
-    out.table("lrrl", rows)?;
+    out.line("Tokens")?;
+    out.table("lrlrl", rows)?;
     out.line("\nHeaviest sections")?;
     let sections = report.sections(library).into_iter().take(HEAVIEST_SECTIONS);
     out.table(
@@ -150,7 +147,7 @@ fn print_one(library: &Library, report: &CostReport, out: &mut Output) -> Result
         sections.map(|section| {
             row![
                 format!("  {}", thousands(section.tokens)),
-                bar(section.tokens as f64 / report.tiers[1].tokens.max(1) as f64, BAR),
+                bar(share(section.tokens, report.tiers[1].tokens), BAR),
                 section.title
             ]
         }),

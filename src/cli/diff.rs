@@ -67,7 +67,7 @@ fn print_text(report: &DiffReport, out: &mut Output) -> Result<()> {
         let ([first, second, third], presence) = (skill.tiers(), skill.presence().label());
         let name = one_line(&skill.name);
         out.line(format_args!(
-            "{name}  {presence}  tier 1: {first}  tier 2: {second}  tier 3: {third}"
+            "{name}  {presence}  tokens always: {first}  on use: {second}  on demand: {third}"
         ))?;
         for (sign, line) in skill.lines() {
             out.line(format_args!("  {sign} {}", one_line(line.trim_start_matches("- "))))?;
@@ -140,7 +140,12 @@ fn print_markdown(report: &DiffReport, out: &mut Output) -> Result<()> {
         start.into_iter().chain(skill.tiers()).collect()
     };
     let rows = report.skills.iter().map(row).collect();
-    hosts::table(out, "lllrrr", &["skill", "", "status", "tier 1", "tier 2", "tier 3"], rows)?;
+    hosts::table(
+        out,
+        "lllrrr",
+        &["skill", "", "status", "tokens always", "on use", "on demand"],
+        rows,
+    )?;
     let lines = report.skills.iter().flat_map(SkillDiff::lines).map(|(sign, line)| {
         let side = if sign == '-' { "was" } else { "now" };
         format!("- {side} {}", code(out, line.trim_start_matches("- ")))

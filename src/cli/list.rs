@@ -82,7 +82,7 @@ pub fn run(options: &Options, paths: &[PathBuf], out: &mut Output) -> Result<End
             };
             row![row.name, row.scope, row.status, row.tier1, note.unwrap_or_else(glimpse)]
         });
-        let titles = row!["NAME", "SCOPE", "STATUS", "TIER 1", "DESCRIPTION"];
+        let titles = row!["NAME", "SCOPE", "STATUS", "TOKENS ALWAYS", "DESCRIPTION"];
         let table: Vec<_> = [titles].into_iter().chain(lines).collect();
         out.table("lllrl", table)?;
         out.line(format_args!(

@@ -168,7 +168,5 @@ pub(super) use row;
 
 /// `share` of `width` cells, filled to an eighth of a cell.
 pub fn bar(share: f64, width: usize) -> String {
-    let eighths = (share.clamp(0.0, 1.0) * width as f64 * 8.0).round() as usize;
-    let partial = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
-    format!("{}{partial}{}", "█".repeat(eighths / 8), "·".repeat(width - eighths.div_ceil(8)))
+    crate::render::bar(share, width).concat()
 }

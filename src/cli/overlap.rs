@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 
 use super::options::Options;
 use super::options::Paths;
-use super::output::row;
 use super::output::{Ending, Output};
 use super::progress::with_progress;
 use crate::analysis::tester::{self, Tester};
@@ -44,11 +43,22 @@ impl Overlap {
                 group.shared.join(", ")
             ))?;
             let rows = group.members.iter().enumerate().map(|(row, &member)| {
-                let cells =
-                    group.heat_row(row).flat_map(|cell| [cell.map_or('·', |(_, shade)| shade); 2]);
-                row!["", cells.collect::<String>(), library.name_of(member)]
+                let cells = group.heat_row(row).map(|cell| {
+                    cell.map_or("·".into(), |(overlap, shade)| {
+                        format!("{shade}{shade}{:>4}", percent(overlap))
+                    })
+                });
+                [format!("  {} {}", row + 1, library.name_of(member))]
+                    .into_iter()
+                    .chain(cells)
+                    .collect()
             });
-            out.table("lll", rows)?;
+            let numbers = (1..=group.members.len()).map(|number| number.to_string());
+            let titles: Vec<_> = [String::new()].into_iter().chain(numbers).collect();
+            out.table(
+                &format!("l{}", "r".repeat(group.members.len())),
+                [titles].into_iter().chain(rows),
+            )?;
             match contest {
                 Some(it) => out.line(format_args!(
                     "  they fight over “{}”\n    {}\n",

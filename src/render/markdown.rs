@@ -1,36 +1,25 @@
-//! Lays out Markdown's blocks. It keeps a stack rather than recursing, so any nesting is safe.
+//! Turns Markdown's events into rows. It keeps a stack rather than recursing, so any nesting is safe.
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use ratatui::style::Style;
 use ratatui::text::Span;
 
+use super::blocks::{Blocks, Container};
 use super::inline::{Inline, Piece, Row, row_width, shown, wrap_pieces};
-use super::page::MOST_ROWS;
+use super::page::{Heading, MOST_ROWS};
 use super::table::Table;
 use super::wrap::{Break, width, wrap_at};
 use super::{Link, Page, Renderer, code, emphasis};
 
-/// A block that indents what it holds.
-enum Container {
-    Quote,
-    /// The marker shows on the item's first row, and is spaces after that.
-    Item(Span<'static>),
-}
-
 struct Writer<'a> {
     renderer: &'a Renderer<'a>,
-    page: Page,
-    containers: Vec<Container>,
+    blocks: Blocks<'a>,
     /// The next number of each open list; none for bullets.
     lists: Vec<Option<u64>>,
     inline: Inline,
     table: Table,
     /// The language and text of the open code or HTML block.
     verbatim: Option<(String, String)>,
-    /// How many containers the blank row before the next block is inside, if one is due.
-    gap: Option<usize>,
-    /// The source line where the current block starts.
-    origin: usize,
 }
 
 pub(super) fn render(source: &str, renderer: &Renderer) -> Page {
@@ -40,29 +29,26 @@ pub(super) fn render(source: &str, renderer: &Renderer) -> Page {
     options.set(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS, source.starts_with("---"));
     let mut writer = Writer {
         renderer,
-        page: Page::default(),
-        containers: Vec::new(),
+        blocks: Blocks::new(renderer),
         lists: Vec::new(),
         inline: Inline::default(),
         table: Table::default(),
         verbatim: None,
-        gap: None,
-        origin: 1,
     };
     let mut counted = 0;
     for (event, range) in Parser::new_ext(&source, options).into_offset_iter() {
-        if writer.page.lines.len() >= MOST_ROWS {
+        if writer.blocks.page.lines.len() >= MOST_ROWS {
             break;
         }
         if starts_block(&event) {
             writer.flush();
             let passed = source.as_bytes().get(counted..range.start).unwrap_or_default();
-            writer.origin += memchr::memchr_iter(b'\n', passed).count();
+            writer.blocks.origin += memchr::memchr_iter(b'\n', passed).count();
             counted += passed.len();
         }
         writer.event(event);
     }
-    writer.page
+    writer.blocks.page
 }
 
 fn starts_block(event: &Event) -> bool {
@@ -77,12 +63,6 @@ fn starts_block(event: &Event) -> bool {
 
 fn reads_like_path(code: &str) -> bool {
     code.contains('.') && !code.contains([' ', '(', ':', '*']) && !code.starts_with('/')
-}
-
-/// The anchor that GitHub gives a heading.
-fn slug(pieces: &[Piece]) -> String {
-    let text = pieces.iter().map(|piece| piece.span.content.to_lowercase()).collect::<String>();
-    text.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "").replace(' ', "-")
 }
 
 impl Writer<'_> {
@@ -109,13 +89,15 @@ impl Writer<'_> {
             Event::SoftBreak => self.inline.soft_break(),
             Event::HardBreak => self.inline.push("\n", Style::new()),
             Event::Rule => {
-                self.row(vec![Span::styled("─".repeat(self.columns()), theme.border).into()]);
+                self.blocks.row(vec![
+                    Span::styled("─".repeat(self.blocks.columns()), theme.border).into(),
+                ]);
                 self.end_block();
             }
             Event::TaskListMarker(done) => {
                 let (mark, style) =
                     if done { ("[✓] ", theme.good) } else { ("[ ] ", theme.bullet) };
-                match (self.containers.last_mut(), self.lists.last()) {
+                match (self.blocks.containers.last_mut(), self.lists.last()) {
                     (Some(Container::Item(marker)), Some(None)) => {
                         *marker = Span::styled(mark, style)
                     }
@@ -129,16 +111,12 @@ impl Writer<'_> {
     fn start(&mut self, tag: Tag) {
         let theme = self.renderer.theme;
         match tag {
-            // Only a loose list has paragraphs, and its items stand apart even after a tight inner list.
-            Tag::Paragraph if matches!(self.containers.last(), Some(Container::Item(_))) => {
-                let outer = Some(self.containers.len() - 1).filter(|_| !self.page.lines.is_empty());
-                self.gap = self.gap.or(outer);
-            }
+            Tag::Paragraph => self.blocks.start_paragraph(),
             Tag::Heading { level: HeadingLevel::H1, .. } => self.inline.open(theme.heading1),
             Tag::Heading { level: HeadingLevel::H2, .. } => self.inline.open(theme.heading2),
             Tag::Heading { .. } => self.inline.open(theme.heading3),
             Tag::BlockQuote(_) => {
-                self.containers.push(Container::Quote);
+                self.blocks.containers.push(Container::Quote);
                 self.inline.open(theme.quote);
             }
             Tag::CodeBlock(CodeBlockKind::Fenced(label)) => {
@@ -154,7 +132,7 @@ impl Writer<'_> {
                     Some(Some(next)) => format!("{}. ", std::mem::replace(next, *next + 1)),
                     _ => bullet.to_owned(),
                 };
-                self.containers.push(Container::Item(Span::styled(marker, theme.bullet)));
+                self.blocks.containers.push(Container::Item(Span::styled(marker, theme.bullet)));
             }
             Tag::Table(alignments) => self.table = Table { alignments, rows: Vec::new() },
             Tag::TableHead => {
@@ -175,8 +153,8 @@ impl Writer<'_> {
     }
 
     fn add_link(&mut self, target: &str, is_mention: bool) {
-        self.inline.link = Some(self.page.links.len());
-        self.page.links.push(Link { target: shown(target), is_mention, places: Vec::new() });
+        self.inline.link = Some(self.blocks.page.links.len());
+        self.blocks.page.links.push(Link { target: shown(target), is_mention, places: Vec::new() });
     }
 
     fn open_link(&mut self, target: &str) {
@@ -189,7 +167,7 @@ impl Writer<'_> {
             TagEnd::Paragraph => self.end_block(),
             TagEnd::Heading(level) => self.heading(level),
             TagEnd::BlockQuote(_) => {
-                self.containers.pop();
+                self.blocks.containers.pop();
                 self.inline.close();
                 self.end_block();
             }
@@ -212,12 +190,7 @@ impl Writer<'_> {
             }
             TagEnd::Item => {
                 self.flush();
-                if matches!(self.containers.last(), Some(Container::Item(marker)) if !marker.content.trim().is_empty())
-                {
-                    self.row(Vec::new());
-                }
-                self.containers.pop();
-                self.gap = self.gap.map(|depth| depth.min(self.containers.len()));
+                self.blocks.end_item();
             }
             TagEnd::TableCell => {
                 if let Some(row) = self.table.rows.last_mut() {
@@ -225,8 +198,8 @@ impl Writer<'_> {
                 }
             }
             TagEnd::Table => {
-                for row in self.table.layout(self.columns(), self.renderer.theme) {
-                    self.row(row);
+                for row in self.table.layout(self.blocks.columns(), self.renderer.theme) {
+                    self.blocks.row(row);
                 }
                 self.end_block();
             }
@@ -242,8 +215,9 @@ impl Writer<'_> {
     }
 
     fn heading(&mut self, level: HeadingLevel) {
-        let row = self.page.lines.len() + usize::from(self.gap.is_some());
-        self.page.anchors.push((slug(&self.inline.pieces), row));
+        let title = self.inline.pieces.iter().map(|piece| &*piece.span.content).collect();
+        let heading = Heading { level: level as usize, title, row: self.blocks.next_row() };
+        self.blocks.page.headings.push(heading);
         let marks = Span::styled("#".repeat(level as usize) + " ", self.renderer.theme.muted);
         self.inline.pieces.insert(0, marks.into());
         self.inline.close();
@@ -253,7 +227,7 @@ impl Writer<'_> {
     fn code_block(&mut self) {
         let (renderer, theme) = (self.renderer, self.renderer.theme);
         let (language, text) = self.verbatim.take().unwrap_or_default();
-        let columns = self.columns().saturating_sub(2);
+        let columns = self.blocks.columns().saturating_sub(2);
         let mut label = shown(&language);
         for line in code::lines(&shown(&text), &language, renderer).take(MOST_ROWS) {
             for (index, spans) in wrap_at(&line, columns, Break::Anywhere).into_iter().enumerate() {
@@ -271,7 +245,7 @@ impl Writer<'_> {
                 for Piece { span, .. } in &mut row {
                     span.style = theme.code_block.patch(span.style);
                 }
-                self.row(row);
+                self.blocks.row(row);
             }
         }
         self.end_block();
@@ -280,49 +254,14 @@ impl Writer<'_> {
     fn flush(&mut self) {
         let pieces = self.inline.take();
         if !pieces.is_empty() {
-            for row in wrap_pieces(&pieces, self.columns()) {
-                self.row(row);
+            for row in wrap_pieces(&pieces, self.blocks.columns()) {
+                self.blocks.row(row);
             }
         }
     }
 
     fn end_block(&mut self) {
         self.flush();
-        self.gap = Some(self.containers.len()).filter(|_| !self.page.lines.is_empty());
-    }
-
-    /// The margin of the outer `depth` containers. Those past half the width add nothing.
-    fn margin(&self, depth: usize) -> Row {
-        let mut used = 0;
-        let spans = self.containers.iter().take(depth).map(|container| match container {
-            Container::Quote => Span::styled("▎ ", self.renderer.theme.bullet),
-            Container::Item(marker) => marker.clone(),
-        });
-        let fits = |span: &Span| {
-            used += span.width();
-            used <= self.renderer.width / 2
-        };
-        spans.take_while(fits).map(Piece::from).collect()
-    }
-
-    fn columns(&self) -> usize {
-        self.renderer.width - row_width(&self.margin(usize::MAX))
-    }
-
-    fn row(&mut self, row: Row) {
-        if let Some(depth) = self.gap.take() {
-            let above = self.page.line_of_row(self.page.lines.len() - 1);
-            self.page.push(self.margin(depth), above);
-        }
-        let margin = self.margin(usize::MAX);
-        let used = margin.len();
-        self.page.push(margin.into_iter().chain(row), self.origin);
-        let blank = |container: &mut Container| {
-            if let Container::Item(marker) = container {
-                *marker = Span::raw(" ".repeat(marker.width()));
-            }
-        };
-        self.containers.iter_mut().take(used).for_each(blank);
-        self.containers.last_mut().map(blank);
+        self.blocks.end_block();
     }
 }

@@ -18,12 +18,27 @@ pub struct Link {
     pub places: Vec<(usize, Range<usize>)>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Heading {
+    /// From 1, the outermost.
+    pub level: usize,
+    pub title: String,
+    pub row: usize,
+}
+
+impl Heading {
+    /// As GitHub makes it.
+    fn anchor(&self) -> String {
+        let is_dropped = |c: char| !c.is_alphanumeric() && !" -_".contains(c);
+        self.title.to_lowercase().replace(is_dropped, "").replace(' ', "-")
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Page {
     pub lines: Vec<Line<'static>>,
     pub links: Vec<Link>,
-    /// Each heading's anchor and row.
-    pub(super) anchors: Vec<(String, usize)>,
+    pub headings: Vec<Heading>,
     /// For each row, the line of the source where its block starts, from 1.
     origins: Vec<usize>,
 }
@@ -49,7 +64,7 @@ impl Page {
     /// The row of the heading that a link's `#anchor` names.
     pub fn row_of_anchor(&self, anchor: &str) -> Option<usize> {
         let anchor = anchor.to_lowercase();
-        self.anchors.iter().find(|(name, _)| *name == anchor).map(|&(_, row)| row)
+        self.headings.iter().find(|heading| heading.anchor() == anchor).map(|heading| heading.row)
     }
 
     /// The first row of the block that holds this line of the source.

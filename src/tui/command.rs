@@ -36,6 +36,8 @@ pub enum Command {
     },
     SetModel(Option<String>),
     CompareWith(Option<String>),
+    /// Scrolls the preview to the heading at this position in its outline.
+    ShowHeading(usize),
     NextAgent,
     ToggleBudget,
     StartLiveRun {

@@ -19,6 +19,12 @@ pub enum Focus {
     Search,
 }
 
+impl Focus {
+    pub fn is_in_preview(self) -> bool {
+        matches!(self, Self::Preview | Self::Search)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct AppContext<'a> {
     pub theme: &'a Theme,
@@ -30,6 +36,10 @@ pub struct AppContext<'a> {
     pub selected: Option<SkillId>,
     pub has_dialog: bool,
     pub is_editing: bool,
+    /// Whether the preview has the whole screen.
+    pub is_zoomed: bool,
+    /// Whether there is a prompt, or one is about to be typed.
+    pub is_prompting: bool,
     pub is_demo: bool,
 }
 

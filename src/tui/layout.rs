@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
-use super::context::{AppContext, Focus};
+use super::context::AppContext;
 
 /// Below this many columns, one pane shows at a time.
 const TWO_PANES: u16 = 80;
@@ -26,21 +26,21 @@ pub struct Areas {
 }
 
 impl Areas {
-    pub fn new(cx: AppContext, prompt_height: u16) -> Self {
+    pub fn new(cx: AppContext, list_width: u16, prompt_height: u16) -> Self {
         use Constraint::{Fill, Length, Percentage};
         let banner = u16::from(cx.analysis.discrepancies.headline().is_some());
         let rows = [Length(1), Length(banner), Fill(1), Length(prompt_height), Length(1)];
         let [top, banner, main, prompt, footer] = Layout::vertical(rows).areas(cx.screen);
-        let is_wide = main.width >= TWO_PANES;
+        let is_wide = main.width >= TWO_PANES && !cx.is_zoomed;
         let beside = |left| Layout::horizontal([left, Fill(1)]).areas(main);
         let [list, preview] = match (is_wide, cx.is_editing) {
-            (true, false) => beside(Length((main.width / 5 * 2).clamp(36, 64))),
+            (true, false) => beside(Length(list_width)),
             (true, true) => beside(Percentage(50)),
             (false, true) => Layout::vertical([Percentage(55), Fill(1)]).areas(main),
             (false, false) => [main; 2],
         };
         let is_split = is_wide || cx.is_editing;
-        let is_reading = matches!(cx.focus, Focus::Preview | Focus::Search);
+        let is_reading = cx.focus.is_in_preview();
         Self {
             top,
             banner,

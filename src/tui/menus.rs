@@ -8,27 +8,16 @@ use super::command::{Command, Tone};
 use super::context::AppContext;
 use super::dialog::{Dialog, DialogBody, Typing};
 use super::drafts::StoredDraft;
-use super::keys::{Binding, Context, SECTIONS};
 use super::preview::PreviewPane;
-use super::widgets::{LEGEND, compact};
+use super::widgets::compact;
 use super::writes::{PlannedWrite, Write};
+use crate::agent::Entry;
 use crate::agent::claude::overrides::Target;
-
+use crate::analysis::tests::adding::Case;
 use crate::base::secrets;
-use crate::base::text::counted;
+use crate::base::text::{counted, one_line};
 use crate::library::Library;
 use crate::render::{cut, to_plain};
-
-/// The keys of `contexts` come first.
-pub fn help(contexts: &[Context]) -> Dialog<Command> {
-    let mut sections: Vec<_> = SECTIONS.iter().collect();
-    sections.sort_by_key(|section| !contexts.contains(&section.context));
-    let row = |binding: &Binding| (binding.keys.join(" "), binding.help);
-    let keys = sections.iter().map(|it| (it.title, it.bindings.iter().map(row).collect()));
-    let legend = LEGEND.iter().map(|&(sign, meaning)| (sign.to_owned(), meaning)).collect();
-    let tables = keys.chain([("Signs in the list", legend)]).collect();
-    Dialog::new("Keys").showing(DialogBody::Tables(tables))
-}
 
 pub fn model(library: &Library) -> Dialog<Command> {
     let (own, profile) = (library.model_named(None).id, library.profile());
@@ -67,6 +56,32 @@ pub fn copy(cx: AppContext, preview: &PreviewPane) -> Option<Dialog<Command>> {
     Some(parts.into_iter().fold(Dialog::new("Copy"), |dialog, (key, what, text)| {
         dialog.choice(key, what, cut(&secrets::covered(&text), 80), Command::Copy { what, text })
     }))
+}
+
+/// The preview's headings, starting on the one that is being read.
+pub fn outline(preview: &PreviewPane) -> Dialog<Command> {
+    let outermost = preview.content.headings().map(|(_, it)| it.level).min().unwrap_or(1);
+    let mut dialog = Dialog::new("Outline").typing(Typing::Filters);
+    for (position, (row, heading)) in preview.content.headings().enumerate() {
+        let label = "  ".repeat(heading.level - outermost) + &cut(&heading.title, 80);
+        dialog = dialog.choice(None, label, "", Command::ShowHeading(position));
+        dialog.selected = if row <= preview.top { position } else { dialog.selected };
+    }
+    dialog
+}
+
+pub fn add_test(entry: &Entry, prompt: &str, should_trigger: bool) -> Command {
+    let case = Case { query: prompt.trim().to_owned(), should_trigger };
+    Command::Write(Write::AddTest { skill: entry.found.clone(), case })
+}
+
+/// The selection follows the best skill while a prompt is typed, so this says which it is now.
+pub fn save_test(entry: &Entry, prompt: &str) -> Dialog<Command> {
+    let (name, quoted) = (one_line(&entry.name), cut(&secrets::covered(prompt.trim()), 180));
+    Dialog::new(format!("Save as a test of {name}"))
+        .saying(format!("“{quoted}”\n\nFor another skill, close this and select it with ↓ or ↑."))
+        .choice('+', format!("{name} should fire"), "", add_test(entry, prompt, true))
+        .choice('-', format!("{name} should not fire"), "", add_test(entry, prompt, false))
 }
 
 pub fn new_skill(cx: AppContext) -> Dialog<Command> {
@@ -124,7 +139,7 @@ pub fn undo_failed(cause: &str) -> Dialog<Command> {
     Dialog::new("Not undone")
         .saying(format!("{cause}."))
         .choice('u', "Try again", "", Command::Undo)
-        .dismiss('k', "Keep it for later")
+        .dismiss('l', "Keep it for later")
         .choice('s', "Skip it", "so that u reaches the changes before it", Command::SkipUndo)
 }
 

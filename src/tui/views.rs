@@ -1,6 +1,6 @@
 //! The views that the number keys switch between, and what tells them apart on the screen.
 //!
-//! A new view needs a variant and a [`ViewSpec`] here, a key in `keys.rs`, its rows in
+//! A new view needs a variant and a [`ViewSpec`] here, a key in `keys/table.rs`, its rows in
 //! `list/rows.rs`, a file in `pages/` and, if its data takes time, a request in `worker/`.
 
 use std::sync::LazyLock;
@@ -17,6 +17,8 @@ pub enum View {
     Skills,
     /// The files of the selected skill.
     Files,
+    /// The lines of every skill's files that hold a text.
+    Search,
     Budget,
     /// The plan that makes the listing fit.
     Fit,
@@ -31,7 +33,7 @@ pub struct ViewSpec {
     /// In the top bar.
     pub name: &'static str,
     pub list_title: &'static str,
-    /// The headings of the list's last columns.
+    /// The headings of the list's last columns, where those are always the same.
     pub headings: &'static str,
     /// Empty where the preview has tabs or names a file.
     pub preview_title: &'static str,
@@ -44,9 +46,10 @@ impl View {
 
     pub fn spec(self) -> ViewSpec {
         let (name, list_title, headings, preview_title) = match self {
-            Self::Skills => ("Skills", "Skills", "T1   T2", ""),
+            Self::Skills => ("Skills", "Skills", "", ""),
             Self::Files => ("Files", "", "tokens", ""),
-            Self::Budget => ("Budget", "By priority", "use  width", "The listing's budget"),
+            Self::Search => ("Search", "Search", "", ""),
+            Self::Budget => ("Budget", "By priority", "use   size", "The listing's budget"),
             Self::Fit => ("Budget", "Steps", "frees", "Make it fit"),
             Self::Overlap => ("Overlap", "Groups", "overlap", "Who competes"),
             Self::History => ("History", "By use", "Claude  you", "Real uses"),
@@ -59,7 +62,7 @@ impl View {
     /// The numbered view that it belongs to.
     pub fn parent(self) -> Self {
         match self {
-            Self::Files => Self::Skills,
+            Self::Files | Self::Search => Self::Skills,
             Self::Fit => Self::Budget,
             view => view,
         }
@@ -67,7 +70,7 @@ impl View {
 
     /// Whether its rows are skills, which can be filtered and selected.
     pub fn lists_skills(self) -> bool {
-        !matches!(self, Self::Files | Self::Fit | Self::Overlap | Self::Changes)
+        !matches!(self, Self::Files | Self::Search | Self::Fit | Self::Overlap | Self::Changes)
     }
 
     /// Whether it shows one skill's tabs or files, above the prompt.

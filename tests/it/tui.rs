@@ -350,7 +350,7 @@ fn live(sandbox: &Sandbox, replies: &str) -> Terminal {
     let runs = runs.parent().unwrap().to_str().unwrap();
     let variables = [("SKILLTUI_CLAUDE", &*client), ("RUNS", runs), ("REPLIES", replies)];
     let mut terminal = Terminal::open(sandbox, &[], &variables);
-    terminal.shows("Skills 1").keys("tmerge these\x12").shows("3 paid requests");
+    terminal.shows("Skills 1").keys("tmerge these\x0c").shows("3 paid requests");
     terminal
 }
 
@@ -358,7 +358,7 @@ fn live(sandbox: &Sandbox, replies: &str) -> Terminal {
 fn a_live_run_needs_a_yes_and_shows_the_real_rate() {
     let sandbox = with_pdf();
     let mut terminal = live(&sandbox, "pdf nothing pdf");
-    terminal.keys("\r\x12y").shows("pdf fired in 2 of 3").shows("live 2/3");
+    terminal.keys("\r\x0cy").shows("pdf fired in 2 of 3").shows("live 2/3");
     assert_eq!(fs::read_dir(sandbox.root.join("runs")).unwrap().count(), 3);
 }
 

@@ -6,5 +6,5 @@ mod tiers;
 
 pub use context::{ContextCost, ListingCost, estimate_note, hooks_note, window_share};
 pub use files::{FileCost, Tier3};
-pub use tiers::{ADVISED_TIER1, ADVISED_TIER2, CostReport, Section, Tier};
+pub use tiers::{ADVISED_TIER1, ADVISED_TIER2, CostReport, Section, TIER_LABELS, Tier};
 pub use tiers::{full_tier1, tier1, tier2};

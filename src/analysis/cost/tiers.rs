@@ -7,7 +7,13 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use super::context::window_share;
 use super::files::Tier3;
 use crate::agent::{Invocation, Status};
+use crate::base::text::thousands;
 use crate::library::{Library, SkillId};
+
+/// When each tier is paid, which is what users see it called.
+pub const TIER_LABELS: [&str; 3] = ["always", "on use", "on demand"];
+/// What each tier counts.
+const TIER_PARTS: [&str; 3] = ["line", "body", "files"];
 
 /// The sizes that the Agent Skills specification advises.
 pub const ADVISED_TIER1: usize = 100;
@@ -45,6 +51,8 @@ pub struct CostReport {
 pub struct Tier {
     /// When it is paid.
     pub label: &'static str,
+    /// What it counts of the skill.
+    pub part: &'static str,
     pub tokens: usize,
     pub advised: Option<usize>,
 }
@@ -55,18 +63,35 @@ pub struct Section {
     pub tokens: usize,
 }
 
+impl Tier {
+    /// How far it is past its advised size, as `20 over the advised 100`.
+    pub fn excess(&self) -> Option<String> {
+        let advised = self.advised.filter(|&advised| self.tokens > advised)?;
+        Some(format!(
+            "{} over the advised {}",
+            thousands(self.tokens - advised),
+            thousands(advised)
+        ))
+    }
+}
+
 impl CostReport {
     /// `files` is the skill's [`Tier3`], which a caller may have kept.
     pub fn new(library: &Library, skill: SkillId, files: Arc<Tier3>) -> Self {
-        let tier = |label, tokens, advised| Tier { label, tokens, advised };
+        let tier = |at: usize, tokens, advised| Tier {
+            label: TIER_LABELS[at],
+            part: TIER_PARTS[at],
+            tokens,
+            advised,
+        };
         let status = &library.entries[skill].status;
         let is_shortened = status.is_over_budget() || *status == Status::NameOnly;
         Self {
             skill,
             tiers: [
-                tier("every request", tier1(library, skill), Some(ADVISED_TIER1)),
-                tier("once triggered", tier2(library, skill), Some(ADVISED_TIER2)),
-                tier("on demand", files.tokens(), None),
+                tier(0, tier1(library, skill), Some(ADVISED_TIER1)),
+                tier(1, tier2(library, skill), Some(ADVISED_TIER2)),
+                tier(2, files.tokens(), None),
             ],
             full_tier1: is_shortened.then(|| full_tier1(library, skill)),
             files,
@@ -78,7 +103,7 @@ impl CostReport {
         let [first, second, third] = self.tiers.map(|tier| tier.tokens);
         let loaded = window_share(library, first + second)?;
         let all = window_share(library, first + second + third)?;
-        Some(format!("{loaded:.2}% of the window once triggered, {all:.2}% with every document."))
+        Some(format!("{loaded:.2}% of the window on use, {all:.2}% with every document."))
     }
 
     /// The body from each heading to the next, heaviest first.

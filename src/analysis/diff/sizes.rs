@@ -18,15 +18,15 @@ struct Allowance {
 const TIERS: [Allowance; 3] = [
     Allowance {
         check: "tier1",
-        subject: "its line (tier 1)",
+        subject: "its listing line",
         advice: Some((ADVISED_TIER1, ADVISED_TIER1)),
     },
     Allowance {
         check: "tier2",
-        subject: "its body (tier 2)",
+        subject: "its body",
         advice: Some((ADVISED_TIER2, ADVISED_TIER2 / 2)),
     },
-    Allowance { check: "tier3", subject: "its other text (tier 3)", advice: None },
+    Allowance { check: "tier3", subject: "the text of its other files", advice: None },
 ];
 /// A new skill may have this many times the advised size.
 const NEW_SKILL_FACTOR: usize = 3;

@@ -66,7 +66,7 @@ impl FitReport {
             let cost = tokens(&after).saturating_sub(tokens(&choice::assuming(library, &*rest)));
             let limit = thousands(choice::sizes(&after).1);
             raise.evidence =
-                format!("to {limit} columns; {} more a request", counted(cost, "token"));
+                format!("to {limit} characters; {} more a request", counted(cost, "token"));
         }
 
         let has = |basis| steps.iter().any(|step: &Step| step.basis == basis);
@@ -151,7 +151,7 @@ impl FitReport {
             ("skills described", count(Status::Listed)),
             ("yours dropped", both(&Library::over_budget)),
             ("name-only by choice", count(Status::NameOnly)),
-            ("columns needed", both(&|it| choice::sizes(it).0)),
+            ("characters needed", both(&|it| choice::sizes(it).0)),
             ("budget", both(&|it| choice::sizes(it).1)),
             ("tokens a request", both(&|it| ListingCost::of(it).total())),
         ]

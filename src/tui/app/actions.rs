@@ -4,11 +4,12 @@ use super::message::Effect;
 use super::navigation::{self, page, scroll, show_tab, step};
 use super::state::App;
 use super::{commands, marks};
+use crate::agent::DEFAULT_AGENT;
 use crate::agent::claude::overrides;
-use crate::analysis::tests::adding::Case;
 use crate::tui::analysis::Problem;
 use crate::tui::command::{Command, Tone};
 use crate::tui::context::Focus;
+use crate::tui::dialog::DialogLayout;
 use crate::tui::keys::Action;
 use crate::tui::list::{ListEvent, sort_name};
 use crate::tui::preview::{Tab, Target};
@@ -37,16 +38,20 @@ pub fn is_available(app: &App, action: Action) -> bool {
         Show(View::Fit) => view != View::Fit,
         Edit | EditExternally | Why | Tune | Override | OverrideForUser | Copy => has_skill,
         Raw => has_skill && app.preview.content.body.is_some(),
-        ShouldTrigger | ShouldNotTrigger => has_skill && has_prompt,
+        SaveTest | ShouldTrigger | ShouldNotTrigger => has_skill && has_prompt,
         Complete => is_browsing && completion(app).is_some(),
         NextTab | PreviousTab => is_browsing && view.is_browser(),
-        Filter => view.lists_skills(),
+        Find => app.focus == Focus::Preview || view.lists_skills() || view == View::Search,
+        Outline | NextHeading | PreviousHeading => app.preview.content.headings().next().is_some(),
         Compare => view == View::Changes,
         Sort => view == View::Skills,
         Open if app.dialog.is_some() => app.dialog.iter().any(|it| !it.offered().is_empty()),
         Open if app.focus == Focus::Preview => app.preview.marked().is_some(),
-        NextLink | PreviousLink => !app.preview.content.hotspots.is_empty(),
+        Right if app.focus == Focus::List => true,
+        Right | PreviousLink => !app.preview.content.hotspots.is_empty(),
         NextFound | PreviousFound => !app.preview.search.text().is_empty(),
+        // It would take the place of a dialog that is half filled in.
+        Help => app.dialog.iter().all(|it| it.input.is_none()),
         Undo => !app.undo_stack.is_empty(),
         NextField | PreviousField | AddField | RemoveField => {
             app.editor.as_ref().is_some_and(|editor| editor.yaml.is_none())
@@ -54,6 +59,23 @@ pub fn is_available(app: &App, action: Action) -> bool {
         LiveRun => has_prompt || app.prompt.is_running_live(),
         SwitchOffUnused => view == View::History && app.analysis.history.is_some(),
         Fix => has_skill && fixable(app).is_some(),
+        _ => true,
+    }
+}
+
+/// Whether the footer offers an available action. Some would only say why they can't be done.
+pub fn is_advertised(app: &App, action: Action) -> bool {
+    use Action::*;
+    let library = &app.analysis.library;
+    match action {
+        LiveRun | Override | Mark | Show(View::Fit) if library.scan.agent != DEFAULT_AGENT => false,
+        LiveRun => !app.is_demo,
+        IgnoreBudget => library.over_budget() > 0 || library.assumptions.ignore_budget,
+        Show(View::Fit) => library.over_budget() > 0,
+        PageDown | Last => app
+            .dialog
+            .as_ref()
+            .is_some_and(|it| DialogLayout::new(it, app.context()).hidden_rows() > 0),
         _ => true,
     }
 }
@@ -75,13 +97,24 @@ pub fn perform(app: &mut App, action: Action) {
         PreviousTab => show_tab(app, app.preview.location.tab.step(-1)),
         Open => navigation::open(app),
         Back => navigation::back(app),
-        NextLink => app.preview.mark_next(1),
+        Right if app.focus == Focus::List => navigation::open(app),
+        Right => app.preview.mark_next(1),
         PreviousLink => app.preview.mark_next(-1),
         NextFound => app.preview.next_match(1),
         PreviousFound => app.preview.next_match(-1),
         Raw => app.preview.toggle_raw(),
-        Filter => app.focus = Focus::Filter,
-        Search => (app.preview.search, app.focus) = (Input::default(), Focus::Search),
+        NextHeading => app.preview.step_heading(1),
+        PreviousHeading => app.preview.step_heading(-1),
+        Outline => app.dialog = Some(menus::outline(&app.preview)),
+        Zoom => navigation::toggle_zoom(app),
+        Find if app.focus == Focus::List => app.focus = Focus::Filter,
+        Find => (app.preview.search, app.focus) = (Input::default(), Focus::Search),
+        SearchFiles => {
+            app.list.query = Input::default();
+            app.update_list(ListEvent::Show(View::Search));
+            app.focus = Focus::Filter;
+        }
+        Leave if app.dialog.is_some() => app.dialog = None,
         Sort => {
             app.update_list(ListEvent::CycleSort);
             let caveat =
@@ -155,10 +188,9 @@ fn command_for(app: &mut App, action: Action) -> Option<Command> {
         false => Some(marks::switch_marked(app, target)),
     };
     match action {
+        SaveTest => Some(menus::save_test(cx.entry()?, app.prompt.text()).into()),
         ShouldTrigger | ShouldNotTrigger => {
-            let query = app.prompt.text().trim().to_owned();
-            let case = Case { query, should_trigger: action == ShouldTrigger };
-            Some(Command::Write(Write::AddTest { skill: cx.entry()?.found.clone(), case }))
+            Some(menus::add_test(cx.entry()?, app.prompt.text(), action == ShouldTrigger))
         }
         Override => cycle(overrides::Target::Project),
         OverrideForUser => cycle(overrides::Target::User),
@@ -175,7 +207,7 @@ fn command_for(app: &mut App, action: Action) -> Option<Command> {
         Agent => Some(Command::NextAgent),
         IgnoreBudget => Some(Command::ToggleBudget),
         LiveRun => Some(confirm_live_run(app)),
-        Quit => Some(editor::confirm_discard(app.editor.as_ref(), Command::Quit)),
+        Leave | Quit => Some(editor::confirm_discard(app.editor.as_ref(), Command::Quit)),
         _ => editor::update(app.editor.as_mut()?, action),
     }
 }

@@ -65,6 +65,10 @@ fn run_with(app: &mut App, command: Command, typed: String) {
                 app.show_comparison(Default::default());
             }
         }
+        Command::ShowHeading(position) => {
+            app.preview.show_heading(position);
+            app.focus = Focus::Preview;
+        }
         Command::NextAgent => {
             let mut agents = AGENTS.iter().cycle().skip_while(|agent| ***agent != *app.agent);
             app.agent = agents.nth(1).copied().unwrap_or(app.agent);

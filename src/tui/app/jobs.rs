@@ -9,6 +9,7 @@ use crate::analysis::history::History;
 use crate::tui::analysis::Tuning;
 use crate::tui::pages::{DraftSubject, PreviewContext, Subject};
 use crate::tui::preview::{Tab, fingerprint};
+use crate::tui::prompt::PromptResult;
 use crate::tui::views::View;
 use crate::tui::worker::{Lane, Request};
 
@@ -46,6 +47,7 @@ pub fn sync(app: &mut App, width: usize) {
             width,
             cover: app.cover,
             prompt: prompt.result.as_ref().map(|result| result.prompt.clone()),
+            best: prompt.result.as_ref().and_then(PromptResult::best),
             shown: shown.cloned(),
         };
         Some(Request::Render(Box::new(subject), cx))
@@ -76,6 +78,11 @@ pub fn sync(app: &mut App, width: usize) {
     let browsed = list.selected.filter(|_| list.view == View::Files);
     effects.extend(jobs.sync(Lane::Files, (files_revision, browsed), || {
         Some(Request::ReadFiles(analysis.clone(), browsed?))
+    }));
+
+    let query = (list.view == View::Search).then(|| list.query.text().trim());
+    effects.extend(jobs.sync(Lane::Search, (files_revision, query), || {
+        Some(Request::Search(analysis.library.clone(), query?.to_owned()))
     }));
 
     effects.extend(

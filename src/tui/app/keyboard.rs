@@ -6,9 +6,9 @@ use ratatui_textarea::TextArea;
 use super::state::App;
 use super::{actions, commands, navigation};
 use crate::tui::context::Focus;
+use crate::tui::help::help;
 use crate::tui::keys::{self, Action, Context};
 use crate::tui::list::ListEvent;
-use crate::tui::menus;
 use crate::tui::views::View;
 use crate::tui::widgets::Input;
 use crate::tui::worker::Lane;
@@ -17,13 +17,14 @@ use crate::tui::worker::Lane;
 pub fn contexts(app: &App) -> Vec<Context> {
     use Context::*;
     let mut contexts = match app.focus {
+        _ if app.dialog.iter().any(|it| it.input.is_none()) => vec![Dialog, Menu],
         _ if app.dialog.is_some() => vec![Dialog, Typing],
         Focus::Prompt => vec![Prompt, Typing],
         _ if app.editor.is_some() => vec![Editor, Typing],
         Focus::Filter | Focus::Search => vec![Filter, Typing],
         Focus::List if app.list.view == View::Fit => vec![Plan, List, Browsing],
         Focus::Preview if app.list.view == View::Fit => vec![Plan, Found, Preview, Browsing],
-        Focus::List => vec![List, Skill, Tested, Browsing],
+        Focus::List => vec![List, Tested, Skill, Browsing],
         Focus::Preview => vec![Found, Preview, Skill, Tested, Browsing],
     };
     contexts.push(Always);
@@ -31,18 +32,23 @@ pub fn contexts(app: &App) -> Vec<Context> {
 }
 
 /// Whether `event` was typed ahead of a response that decides what it means, as when `i` follows
-/// a prompt so fast that the best skill is not yet selected.
+/// a prompt so fast that the best skill is not yet selected. Typing and moving never wait for a ranking.
 pub fn is_typed_ahead(app: &App, event: &Event) -> bool {
-    let (name, contexts) =
-        (event.as_key_event().map(keys::name).unwrap_or_default(), contexts(app));
+    use Action::*;
+    let Some(key) = event.as_key_event() else { return false };
+    let (name, contexts) = (keys::name(key), contexts(app));
     let action = keys::bindings(&contexts).find(|it| it.keys.contains(&&*name)).map(|it| it.action);
     match action {
         // A new skill opens in the editor once it has been found.
         _ if app.pending_skill.is_some() => true,
         _ if app.jobs.is_pending(Lane::Open) || app.jobs.is_pending(Lane::Write) => true,
-        None | Some(Action::Quit | Action::DeleteToStart | Action::DeleteWord) => false,
-        Some(Action::Open) if app.focus == Focus::Preview => app.jobs.is_pending(Lane::Render),
-        Some(_) => app.jobs.is_pending(Lane::Predict) && !app.prompt.text().is_empty(),
+        Some(Open) if app.focus == Focus::Preview => app.jobs.is_pending(Lane::Render),
+        Some(Complete) if !app.prompt.is_completable(app.analysis.library.profile().sigil) => false,
+        Some(
+            Complete | Edit | EditExternally | Fix | Override | OverrideForUser | Mark | Copy
+            | SaveTest | ShouldTrigger | ShouldNotTrigger,
+        ) => app.jobs.is_pending(Lane::Predict) && !app.prompt.text().is_empty(),
+        _ => false,
     }
 }
 
@@ -52,7 +58,8 @@ pub fn press(app: &mut App, key: KeyEvent) {
     let is_bound = bound.peek().is_some();
     let action = bound.map(|it| it.action).find(|&action| actions::is_available(app, action));
     match (action, key.code) {
-        (Some(Action::Help), _) => app.dialog = Some(menus::help(&contexts)),
+        (Some(Action::Help), _) if contexts.contains(&Context::Menu) => app.dialog = None,
+        (Some(Action::Help), _) => app.dialog = Some(help(&contexts)),
         (Some(Action::DeleteToStart), _) => edit(app, TextArea::delete_line_by_head),
         (Some(Action::DeleteWord), _) => edit(app, TextArea::delete_word),
         (Some(Action::UndoTyping), _) => edit(app, TextArea::undo),
@@ -89,13 +96,8 @@ fn takes_alt(app: &mut App, c: char) -> bool {
 
 fn press_in_dialog(app: &mut App, c: char) {
     let mut choices = app.dialog.iter().flat_map(|dialog| &dialog.choices);
-    match (choices.position(|choice| choice.key == Some(c)), c) {
-        (Some(position), _) => commands::choose(app, position),
-        (None, 'j') => navigation::step(app, 1),
-        (None, 'k') => navigation::step(app, -1),
-        (None, ' ') => navigation::scroll(app, navigation::page(app)),
-        (None, 'q' | '?') => app.dialog = None,
-        (None, _) => {}
+    if let Some(position) = choices.position(|choice| choice.key == Some(c)) {
+        commands::choose(app, position);
     }
 }
 
@@ -104,7 +106,7 @@ fn focused_input(app: &mut App) -> Option<&mut Input> {
         (Some(dialog), ..) => dialog.input.as_mut().map(|(_, input)| input),
         (_, _, Focus::Prompt) => Some(&mut app.prompt.input),
         (_, Some(editor), _) => editor.input(),
-        (_, _, Focus::Filter) => Some(&mut app.list.filter),
+        (_, _, Focus::Filter) => Some(app.list.input_mut()),
         (_, _, Focus::Search) => Some(&mut app.preview.search),
         (_, _, Focus::List | Focus::Preview) => None,
     }
@@ -126,6 +128,7 @@ fn type_with(app: &mut App, change: impl FnOnce(&mut Input)) {
         (Some(dialog), ..) => dialog.selected = 0,
         (_, _, Focus::Prompt) => {}
         (_, Some(editor), _) => editor.version += 1,
+        (_, _, Focus::Filter) if app.list.view == View::Search => {}
         (_, _, Focus::Filter) => app.update_list(ListEvent::Restart),
         _ => app.preview.search_again(),
     }

@@ -46,6 +46,13 @@ pub fn show_tab(app: &mut App, tab: Tab) {
     app.preview.location.tab = tab;
 }
 
+pub fn toggle_zoom(app: &mut App) {
+    match app.zoomed_from.take() {
+        Some(focus) => app.focus = focus,
+        None => app.zoomed_from = Some(std::mem::replace(&mut app.focus, Focus::Preview)),
+    }
+}
+
 /// Puts `text` to the test in place of the prompt.
 pub fn try_prompt(app: &mut App, text: &str) {
     app.prompt.set_text(text);
@@ -108,7 +115,9 @@ fn follow(app: &mut App, target: Target) {
 
 /// Leaves the innermost thing that the user has gone into.
 pub fn back(app: &mut App) {
-    let is_searching = app.focus == Focus::Search || !app.preview.search.text().is_empty();
+    // In the Search view the marks in the preview are the list's, and go with it.
+    let has_own_search = !app.preview.search.text().is_empty() && app.list.view != View::Search;
+    let is_searching = app.focus == Focus::Search || has_own_search;
     let is_filtered = app.list.view.lists_skills() && !app.list.filter.text().is_empty();
     if app.dialog.is_some() {
         app.dialog = None;
@@ -121,8 +130,12 @@ pub fn back(app: &mut App) {
         app.focus = if app.focus == Focus::Search { Focus::Preview } else { app.focus };
     } else if app.preview.can_go_back() && app.focus != Focus::Filter {
         app.preview.go_back();
+    } else if app.zoomed_from.is_some() {
+        toggle_zoom(app);
     } else if app.focus == Focus::Preview {
         app.focus = Focus::List;
+    } else if app.list.view == View::Search {
+        app.show_skills();
     } else if is_filtered || app.focus == Focus::Filter {
         (app.list.filter, app.focus) = (Input::default(), Focus::List);
         app.update_list(ListEvent::Refresh);

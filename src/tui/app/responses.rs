@@ -13,7 +13,7 @@ use crate::tui::changes::Comparison;
 use crate::tui::command::{Command, Tone};
 use crate::tui::context::Focus;
 use crate::tui::list::ListEvent;
-use crate::tui::prompt::PromptResult;
+use crate::tui::prompt::{PromptResult, Stage};
 use crate::tui::views::View;
 use crate::tui::worker::{Request, Response};
 use crate::tui::writes::{PlannedWrite, UndoStep, Write};
@@ -30,6 +30,7 @@ pub fn receive(app: &mut App, response: Response) {
         Response::Rendered { preview, identity } => app.preview.show(preview, identity),
         Response::Highlighted(file) => app.preview.content.body = Some(file),
         Response::FilesRead(files) => app.update_list(ListEvent::FilesRead(files)),
+        Response::Searched(report) => app.update_list(ListEvent::Searched(report)),
         Response::ReadForEditing(Ok(base)) => {
             commands::run(app, Command::Edit { text: base.skill().text.clone(), base });
         }
@@ -177,8 +178,9 @@ fn predicted(app: &mut App, result: Option<PromptResult>) {
         return;
     }
     let (is_cleared, was_on_best) = (result.is_none(), app.list.is_on_first());
+    let is_explained = result.as_ref().is_some_and(|it| it.stage == Stage::Explained);
     let is_new = app.prompt.set_result(result);
-    app.preview_version += u64::from(is_new || is_cleared);
+    app.preview_version += u64::from(is_new || is_cleared || is_explained);
     // A later stage moves the selection to its own winner only while the user is typing, and has not moved it.
     let follows_stage = was_on_best && !is_cleared && app.focus == Focus::Prompt;
     let selects_best = std::mem::take(&mut app.follows_best) || is_new || follows_stage;

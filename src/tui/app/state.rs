@@ -22,7 +22,7 @@ use crate::tui::cover::Cover;
 use crate::tui::dialog::Dialog;
 use crate::tui::editor::Editor;
 use crate::tui::layout::Areas;
-use crate::tui::list::{ListContext, ListEvent, ListPane};
+use crate::tui::list::{self, ListContext, ListEvent, ListPane};
 use crate::tui::preview::PreviewPane;
 use crate::tui::prompt::{self, PromptPane};
 use crate::tui::views::View;
@@ -47,6 +47,8 @@ pub struct App {
     /// The agent that the user has chosen. The library's is another until the scan has ended.
     pub(super) agent: &'static dyn Agent,
     pub(super) focus: Focus,
+    /// While the preview has the whole screen, the focus to go back to.
+    pub(super) zoomed_from: Option<Focus>,
     pub(super) theme: Arc<Theme>,
     pub(super) cover: Cover,
     pub(super) screen: Rect,
@@ -88,6 +90,7 @@ impl App {
             is_demo: false,
             agent: analysis.library.scan.agent,
             focus: Focus::List,
+            zoomed_from: None,
             theme: Arc::new(theme),
             screen: Rect::ZERO,
             reads_history: config.history,
@@ -126,12 +129,15 @@ impl App {
             selected: self.list.selected,
             has_dialog: self.dialog.is_some(),
             is_editing: self.editor.is_some(),
+            is_zoomed: self.zoomed_from.is_some(),
+            is_prompting: self.focus == Focus::Prompt || !self.prompt.text().is_empty(),
             is_demo: self.is_demo,
         }
     }
 
     pub(super) fn areas(&self) -> Areas {
-        Areas::new(self.context(), prompt::height(&self.prompt, self.context()))
+        let cx = self.context();
+        Areas::new(cx, list::width(&self.list, cx), prompt::height(&self.prompt, cx))
     }
 
     pub(super) fn update_list(&mut self, event: ListEvent) {

@@ -51,6 +51,7 @@ pub fn update(app: &mut App, message: Message) -> Vec<Effect> {
     if app.cover == Cover::Off && place.is_some() && place != uncovered_place(app) {
         app.toggle_cover();
     }
+    app.zoomed_from = app.zoomed_from.filter(|_| app.focus.is_in_preview());
     app.is_changed = true;
     let areas = app.areas();
     app.list.fit(areas.list_rows.height.into());

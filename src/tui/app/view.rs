@@ -2,13 +2,14 @@
 
 use ratatui::Frame;
 
-use super::actions::is_available;
+use super::actions::{is_advertised, is_available};
 use super::keyboard::contexts;
 use super::state::App;
+use crate::tui::worker::Lane;
 use crate::tui::{bars, dialog, editor, keys, list, preview, prompt};
 
 pub fn draw(app: &App, frame: &mut Frame) {
-    // The terminal can change size before the event that says so; a frame follows that event.
+    // The terminal can change size just before this draw; a frame follows the event that says so.
     if frame.area() != app.screen {
         return;
     }
@@ -18,7 +19,10 @@ pub fn draw(app: &App, frame: &mut Frame) {
     bars::draw_banner(cx, frame, areas.banner);
     match &app.editor {
         Some(editor) => editor::draw(editor, cx, frame, areas.list),
-        None => list::draw(&app.list, &app.prompt, cx, frame, &areas),
+        None => {
+            let is_searching = app.jobs.is_pending(Lane::Search);
+            list::draw(&app.list, &app.prompt, is_searching, cx, frame, &areas)
+        }
     }
     preview::draw(&app.preview, cx, frame, &areas);
     prompt::draw(&app.prompt, cx, frame, areas.prompt);
@@ -29,7 +33,8 @@ pub fn draw(app: &App, frame: &mut Frame) {
         Some((tone, text)) => bars::draw_note(cx, frame, areas.footer, *tone, text),
         None => {
             let contexts = contexts(app);
-            let available = keys::bindings(&contexts).filter(|it| is_available(app, it.action));
+            let available = keys::bindings(&contexts)
+                .filter(|it| is_available(app, it.action) && is_advertised(app, it.action));
             bars::draw_footer(cx, &contexts, available, frame, areas.footer);
         }
     }

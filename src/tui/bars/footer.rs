@@ -4,13 +4,16 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use crate::base::text::thousands;
+use crate::agent::Status;
+use crate::base::text::{percent, thousands};
 use crate::tui::command::Tone;
 use crate::tui::context::AppContext;
 use crate::tui::keys::{self, Action, Binding};
 use crate::tui::preview::PreviewBuilder;
 use crate::tui::views::View;
-use crate::tui::widgets::{blank, compact, gauge, share};
+use crate::tui::widgets::{ShortName, blank, gauge, share};
+
+const SKILL_COLUMNS: usize = 18;
 
 /// `available` are the bindings of `contexts` that would do something now.
 pub fn draw_footer<'a>(
@@ -29,27 +32,15 @@ pub fn draw_footer<'a>(
             offered.push(binding);
         }
     }
-    // When room is short, help and the way out stay, then what this view is for, then the prompt.
-    let priority = |binding: &Binding| match (binding.action, cx.view) {
-        _ if !is_browsing => 3,
-        (Action::Help | Action::Quit, _) => 0,
-        (Action::ApplyPlan | Action::Mark | Action::PlanAgain, View::Fit) => 1,
-        (Action::Show(View::Fit), _) => {
-            if cx.library().over_budget() > 0 {
-                1
-            } else {
-                4
-            }
-        }
-        (Action::Mark, _) => 4,
-        (Action::Override | Action::IgnoreBudget, View::Budget) => 1,
-        (Action::SwitchOffUnused | Action::Fix | Action::Compare, _) => 1,
-        (Action::Prompt, _) if contexts[0] == keys::Context::List => 2,
-        _ => 3,
-    };
+    let priority = |binding: &Binding| priority(binding.action, cx, is_browsing);
+    let skill = ShortName::new(cx.entry().map_or("", |it| &it.name), SKILL_COLUMNS).text;
     let hint = |binding: &Binding| {
         let key = Span::styled(binding.keys[0].replace("Ctrl-", "^"), cx.theme.key);
-        Line::from(vec![key, Span::styled(format!(" {}  ", binding.label), cx.theme.muted)])
+        let label = match binding.action {
+            Action::Zoom if cx.is_zoomed => "unzoom".into(),
+            _ => binding.label.replace("{}", &skill),
+        };
+        Line::from(vec![key, Span::styled(format!(" {label}  "), cx.theme.muted)])
     };
     let mut by_priority = offered.clone();
     by_priority.sort_by_key(|binding| priority(binding));
@@ -63,31 +54,55 @@ pub fn draw_footer<'a>(
     frame.render_widget(line, area);
 }
 
-/// How full the listing's budget is. While typing, a narrow footer keeps its room for the keys.
+/// When room is short the lowest stay: help and the way out, then what this view is for.
+fn priority(action: Action, cx: AppContext, is_browsing: bool) -> u8 {
+    use Action::*;
+    let is_reading = cx.focus.is_in_preview();
+    match (action, cx.view) {
+        (Help, _) if !is_browsing && !cx.is_editing => 5,
+        (Help | Leave, _) => 0,
+        (SaveTest, _) | (Back, _) if !is_browsing => 2,
+        (Save, _) => 1,
+        _ if !is_browsing => 3,
+        (ApplyPlan | Mark | PlanAgain, View::Fit) | (Override | IgnoreBudget, View::Budget) => 1,
+        (Show(View::Fit), View::Budget) | (Raw | Zoom, View::Search) => 1,
+        (SwitchOffUnused | Fix | Compare, _) => 1,
+        (Zoom, _) if cx.is_zoomed => 1,
+        (NextFound | PreviousFound | Open | Outline, _) if is_reading => 2,
+        (ShouldTrigger | ShouldNotTrigger, View::Skills) => 2,
+        (Prompt, View::Skills) if !is_reading => 2,
+        (Find | Zoom, _) => 3,
+        (NextTab | SearchFiles | Show(View::Fit) | Right | Back, _) => 4,
+        (Mark | Sort | Raw | Outline | LiveRun, _) => 6,
+        _ => 5,
+    }
+}
+
+/// How full the listing's budget is. What it costs the user's skills shows at any width.
 fn budget(cx: AppContext, is_browsing: bool, columns: u16) -> Line<'static> {
     let planned = cx.analysis.fit.report().filter(|_| cx.view == View::Fit);
     let (theme, library) = (cx.theme, planned.map_or(cx.library(), |it| &it.after));
-    let has_room = columns >= if is_browsing { 60 } else { 130 };
-    let Some(budget) = library.listing.budget.as_ref().filter(|_| has_room) else {
-        return " ".into();
-    };
-    let (used, budget, dropped) = (
-        if planned.is_some() { budget.needed } else { budget.used },
-        budget.limit,
-        library.over_budget(),
-    );
-    let style = if dropped > 0 || used > budget { theme.warning } else { theme.good };
-    let is_wide = columns >= 110;
-    let mut line = Line::from(Span::styled(if is_wide { " listing " } else { " " }, theme.muted));
-    line.extend(gauge(share(used, budget), if is_wide { 10 } else { 5 }, style, theme));
-    line.push_span(match is_wide {
-        true => format!(" {} / {}", thousands(used), thousands(budget)),
-        false => format!(" {}/{}", compact(used), compact(budget)),
-    });
-    if dropped > 0 && is_wide {
-        line.push_span(Span::styled(format!(" · {} dropped", thousands(dropped)), theme.warning));
+    let Some(budget) = &library.listing.budget else { return " ".into() };
+    let (used, lost) =
+        (if planned.is_some() { budget.needed } else { budget.used }, library.over_budget());
+    let style = if lost > 0 || used > budget.limit { theme.warning } else { theme.good };
+    // While typing, the keys need the room.
+    let columns = if is_browsing { columns } else { columns.saturating_sub(40) };
+    let (mut line, part) = (Line::from(" "), share(used, budget.limit));
+    if columns >= 100 || columns >= 60 && lost == 0 {
+        line.push_span(Span::styled("budget ", theme.muted));
+        if columns >= 100 {
+            line.extend(gauge(part, 10, style, theme).into_iter().chain([" ".into()]));
+        }
+        line.push_span(Span::styled(percent(part) + " ", style));
     }
-    line.push_span("   ");
+    if lost > 0 {
+        let is_only_cut =
+            library.entries.iter().filter(|it| it.status == Status::Cut).count() == lost;
+        let fate = if is_only_cut { "cut" } else { "dropped" };
+        line.push_span(Span::styled(format!("{} {fate} ", thousands(lost)), theme.warning.bold()));
+    }
+    line.extend((line.width() > 1).then(|| Span::styled("│ ", theme.border)));
     line
 }
 

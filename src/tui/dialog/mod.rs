@@ -3,5 +3,5 @@
 mod state;
 mod view;
 
-pub use state::{Dialog, DialogBody, Typing};
+pub use state::{Dialog, DialogBody, HelpTable, Typing};
 pub use view::{DialogLayout, draw};

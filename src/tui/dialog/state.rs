@@ -1,14 +1,14 @@
 //! A dialog's state. `C` is the command that a choice stands for.
 
-use fuzzy_matcher::FuzzyMatcher;
-use fuzzy_matcher::skim::SkimMatcherV2;
-
+use crate::tui::filter::{Candidate, Filter};
 use crate::tui::widgets::Input;
+
+/// A title, and keys or signs with their meanings.
+pub type HelpTable = (&'static str, Vec<(String, &'static str)>);
 
 pub enum DialogBody {
     Text(String),
-    /// Titled tables of keys or signs, with their meanings.
-    Tables(Vec<(&'static str, Vec<(String, &'static str)>)>),
+    Tables(Vec<HelpTable>),
     /// Unified diffs, below the warnings about them.
     Diff {
         warnings: Vec<String>,
@@ -79,9 +79,11 @@ impl<C> Dialog<C> {
         self
     }
 
+    /// A single step goes round, and a longer one stops at the end.
     pub fn step(&mut self, by: isize) {
-        let count = self.offered().len().max(1) as isize;
-        self.selected = (self.selected as isize + by).rem_euclid(count) as usize;
+        let (count, to) = (self.offered().len().max(1) as isize, self.selected as isize + by);
+        self.selected =
+            if by.abs() == 1 { to.rem_euclid(count) } else { to.clamp(0, count - 1) } as usize;
     }
 
     /// The command of the choice at `position`, and the text that was typed.
@@ -97,13 +99,12 @@ impl<C> Dialog<C> {
     /// stands for the text itself, and comes last.
     pub fn offered(&self) -> Vec<usize> {
         let filters = matches!(self.input, Some((Typing::Filters, _)));
-        let matcher = SkimMatcherV2::default().ignore_case();
+        let filter = Filter::new(if filters { self.text() } else { "" });
         let fit = |(position, choice): (usize, &Choice<C>)| {
             let score = match (choice.label.is_empty(), self.text()) {
                 (true, "") => None,
                 (true, _) => Some(i64::MIN),
-                (false, text) if filters => matcher.fuzzy_match(&choice.label, text),
-                (false, _) => Some(0),
+                (false, _) => filter.score(&Candidate::named(choice.label.trim_start())),
             };
             Some((std::cmp::Reverse(score?), position))
         };

@@ -15,6 +15,8 @@ const NARROW: u16 = 68;
 /// For a dialog with much to read.
 const WIDE: u16 = 100;
 
+const CHOICES_UNDER_TEXT: usize = 12;
+
 pub struct DialogLayout {
     pub frame: Rect,
     lines: Vec<Line<'static>>,
@@ -22,6 +24,9 @@ pub struct DialogLayout {
     input: Rect,
     /// The row of each choice in view, and its position among all the choices.
     pub choices: Vec<(Rect, usize)>,
+    selected: Option<usize>,
+    /// How many choices are above those in view, and how many are out of view.
+    choices_scroll: (usize, usize),
 }
 
 impl DialogLayout {
@@ -45,17 +50,20 @@ impl DialogLayout {
             Some(write(NARROW)).filter(|it| it.1.len() <= 9).unwrap_or_else(|| write(WIDE));
         let gap = u16::from(!lines.is_empty() && !dialog.choices.is_empty());
         let input = if dialog.input.is_some() { 2 } else { 0 };
-        let choices = (dialog.choices.len() as u16)
-            .min(12)
+        let most = if lines.is_empty() { u16::MAX.into() } else { CHOICES_UNDER_TEXT };
+        let choices = (dialog.choices.len().min(most) as u16)
             .min(room.height.saturating_sub(2 + input + gap * 3));
         let height = lines.len().min(1_000) as u16 + gap + input + choices + 2;
         let frame = room.centered(Length(columns), Length(height));
         let rows = [Fill(1), Length(gap), Length(input), Length(choices)];
         let [body, _, input, choices] =
             Layout::vertical(rows).areas(frame.inner(Margin::new(2, 1)));
-        let top = (dialog.selected + 1).saturating_sub(choices.height.into());
-        let choices = choices.rows().zip(dialog.offered().into_iter().skip(top)).collect();
-        Self { frame, lines, body, input, choices }
+        let offered = dialog.offered();
+        let hidden = offered.len().saturating_sub(choices.height.into());
+        let top = dialog.selected.saturating_sub(usize::from(choices.height / 2)).min(hidden);
+        let selected = offered.get(dialog.selected).copied();
+        let choices = choices.rows().zip(offered.into_iter().skip(top)).collect();
+        Self { frame, lines, body, input, choices, selected, choices_scroll: (top, hidden) }
     }
 }
 
@@ -64,7 +72,7 @@ fn write_body(body: &DialogBody, out: &mut PreviewBuilder) {
     match body {
         DialogBody::Text(text) => out.paragraph([text.as_str().into()]),
         DialogBody::Tables(tables) => {
-            let column = (out.width / 3).min(19);
+            let column = (out.width / 3).min(16);
             for (title, rows) in tables {
                 out.heading(title, "");
                 for (keys, help) in rows {
@@ -93,16 +101,17 @@ pub fn draw<C>(dialog: &Dialog<C>, cx: AppContext, frame: &mut Frame) {
     for (line, row) in layout.lines[top..].iter().zip(layout.body.rows()) {
         frame.render_widget(line, row);
     }
-    scrollbar(theme, frame, layout.frame, top, layout.hidden_rows());
+    let (top, hidden) =
+        if layout.lines.is_empty() { layout.choices_scroll } else { (top, layout.hidden_rows()) };
+    scrollbar(theme, frame, layout.frame, top, hidden);
     if let (Some((_, input)), Some(row)) = (&dialog.input, layout.input.rows().next()) {
         frame.render_widget(Span::styled("›", theme.key), row);
         let caret =
             input.draw(frame, row.inner(Margin::new(2, 0)), input.text(), &[], theme.matched);
         frame.set_cursor_position(caret);
     }
-    let selected = dialog.offered().get(dialog.selected).copied();
     for &(row, position) in &layout.choices {
-        let line = choice(theme, dialog, position, selected == Some(position));
+        let line = choice(theme, dialog, position, layout.selected == Some(position));
         frame.render_widget(fitted(&line, row.width.into()), row);
     }
     if let Some(footer) = cx.screen.rows().next_back() {
@@ -130,7 +139,8 @@ fn choice<C>(
             label.to_owned(),
             if is_selected { theme.selected_name } else { Style::new() },
         ),
-        left("", widest.saturating_sub(width(label)) + 2).into(),
+        left("", if choice.note.is_empty() { 0 } else { widest.saturating_sub(width(label)) + 2 })
+            .into(),
         Span::styled(choice.note.clone(), theme.muted),
     ]);
     if is_selected { line.style(theme.selection) } else { line }

@@ -69,7 +69,7 @@ pub fn confirm_discard(editor: Option<&Editor>, then: Command) -> Command {
 pub fn save_refused(cause: &str, draft: &str, newer: Option<String>) -> Dialog<Command> {
     let mut dialog = Dialog::new("Not saved")
         .saying(format!("{cause}. The draft is still here."))
-        .dismiss('k', "Keep editing");
+        .dismiss('e', "Keep editing");
     if let Some(newer) = newer {
         let label = "Apply my changes to the new file";
         dialog = dialog.choice('a', label, "to check, and save", Command::RebaseDraft(newer));

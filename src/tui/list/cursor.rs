@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// WrappedText kept in view above and below the selection.
+/// Rows kept in view above and below the selection.
 const MARGIN: usize = 2;
 
 #[derive(Clone, Copy, Debug, Default)]

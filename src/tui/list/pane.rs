@@ -9,9 +9,11 @@ use super::cursor::Cursor;
 use super::rows::{ListRow, ORDERS, RowSource};
 use crate::agent::ListedSkill;
 use crate::analysis::cost::Tier3;
+use crate::analysis::search::SearchReport;
 use crate::config::Sort;
 use crate::library::SkillId;
 use crate::tui::analysis::Analysis;
+use crate::tui::filter::Filter;
 use crate::tui::preview::PreviewPane;
 use crate::tui::prompt::PromptResult;
 use crate::tui::views::View;
@@ -25,9 +27,18 @@ pub struct ListPane {
     /// The skills that the next switch is for, if there are any.
     pub marked: FxHashSet<ListedSkill>,
     pub filter: Input,
+    /// `filter`, as it was when the rows were built.
+    pub(super) terms: Filter,
+    /// What the Search view looks for, and what it found last.
+    pub query: Input,
+    pub(super) found: SearchReport,
     pub sort: Sort,
     pub cursor: Cursor,
     pub(super) rows: Vec<ListRow>,
+    /// The columns that nearly every name of this view fits in.
+    pub(super) name_width: usize,
+    /// Whether the skills come from more than one scope.
+    pub(super) has_scopes: bool,
     /// Where the cursor was in each other view.
     saved_cursors: HashMap<View, Cursor>,
     /// The selected skill's, once they have been read.
@@ -50,6 +61,7 @@ pub enum ListEvent {
     Mark,
     MarkAll,
     FilesRead(Arc<Tier3>),
+    Searched(SearchReport),
     /// There is a new library, in which the old skills have these ids.
     Renumber(Vec<Option<SkillId>>),
 }
@@ -67,6 +79,15 @@ impl ListPane {
 
     pub fn row(&self) -> Option<&ListRow> {
         self.rows.get(self.cursor.selected)
+    }
+
+    /// The field on its border.
+    pub fn input(&self) -> &Input {
+        if self.view == View::Search { &self.query } else { &self.filter }
+    }
+
+    pub fn input_mut(&mut self) -> &mut Input {
+        if self.view == View::Search { &mut self.query } else { &mut self.filter }
     }
 
     /// Whether no row above the cursor can be selected.
@@ -112,6 +133,10 @@ impl ListPane {
                 self.files = Some(files);
                 self.refresh(cx);
             }
+            ListEvent::Searched(report) => {
+                let is_new = std::mem::replace(&mut self.found, report).query != self.found.query;
+                if is_new { self.restart(cx) } else { self.refresh(cx) }
+            }
             ListEvent::Renumber(moved) => {
                 // A bundled skill's position may have changed, with nothing to follow it by.
                 let marked = self.marked.iter().filter_map(|it| moved[it.id()?]);
@@ -135,9 +160,13 @@ impl ListPane {
 
     fn build_rows(&mut self, &ListContext { analysis, result, .. }: &ListContext) {
         let skill = self.selected.map(|skill| &*analysis.library.entries[skill].found);
-        let (view, sort, filter) = (self.view, self.sort, self.filter.text());
-        let source = RowSource { analysis, result, view, sort, filter };
+        self.terms = Filter::new(self.filter.text());
+        let (view, sort, filter, found) = (self.view, self.sort, &self.terms, &self.found);
+        let source = RowSource { analysis, result, view, sort, filter, found };
         self.rows = source.rows(skill.zip(self.files.as_deref()));
+        self.name_width = source.name_width(&self.rows);
+        let mut scopes = analysis.library.entries.iter().map(|entry| entry.scope.label());
+        self.has_scopes = scopes.next().is_some_and(|first| scopes.any(|other| other != first));
     }
 
     fn row_of_selection(&self, cx: &ListContext) -> Option<usize> {
@@ -160,9 +189,11 @@ impl ListPane {
         match self.row_of_selection(cx) {
             Some(row) => self.cursor.follow(row),
             // The rows are still to come, or the open file was reached by a link.
+            None if self.view == View::Search && !cx.preview.can_go_back() => self.step(0, cx),
             None if self.rows.is_empty() && !self.view.lists_skills() => {}
             None if self.view == View::Agents && cx.analysis.agents.is_none() => {}
-            None if self.view == View::Files && cx.preview.can_go_back() => {}
+            None if matches!(self.view, View::Files | View::Search) && cx.preview.can_go_back() => {
+            }
             None => self.step(0, cx),
         }
     }
@@ -182,6 +213,15 @@ impl ListPane {
         cursor.selected = if by < 0 { above.or(below) } else { below.or(above) }.unwrap_or(0);
         match self.row() {
             Some(ListRow::File(node)) => cx.preview.reset(node.file.clone()),
+            Some(&ListRow::Hit(file, hit)) => {
+                self.select(cx.analysis.find(&self.found.files[file].skill_path), cx);
+                let file = &self.found.files[file];
+                cx.preview.show_hit(&file.path, file.hits[hit].line, &self.found.query);
+            }
+            _ if self.view == View::Search => {
+                self.select(None, cx);
+                cx.preview.clear_search();
+            }
             row if self.view.lists_skills() => {
                 self.select(row.and_then(|it| it.skill()?.id()), cx);
             }
@@ -210,7 +250,10 @@ impl ListPane {
         if view != View::Files {
             cx.preview.reset(None);
         }
-        self.view = view;
+        if std::mem::replace(&mut self.view, view) == View::Search {
+            self.found = SearchReport::default();
+            cx.preview.clear_search();
+        }
         if view == View::History { self.restart(cx) } else { self.refresh(cx) }
     }
 }

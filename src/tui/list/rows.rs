@@ -2,22 +2,25 @@
 
 use std::cmp::Reverse;
 
-use fuzzy_matcher::FuzzyMatcher;
-use fuzzy_matcher::skim::SkimMatcherV2;
 use rustc_hash::FxHashMap;
 
 use super::tree::{TreeNode, tree_nodes};
 use crate::agent::{AGENTS, Claim, Entry, Found, ListedSkill, Status, Switch};
 use crate::analysis::cost::Tier3;
 use crate::analysis::lint::Severity;
+use crate::analysis::search::SearchReport;
 use crate::config::Sort;
 use crate::library::SkillId;
+use crate::render::width;
 use crate::tui::analysis::Analysis;
+use crate::tui::filter::{Candidate, Filter};
 use crate::tui::prompt::PromptResult;
 use crate::tui::views::View;
 
 /// The row for no skill comes after this many at the latest, so that it stays in view.
 const CONTENDERS: usize = 4;
+/// One name in this many may be cut, so that a few long ones do not widen the list.
+const OUTLIERS_ONE_IN: usize = 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ListRow {
@@ -36,6 +39,10 @@ pub enum ListRow {
     /// A position in the plan that makes the listing fit.
     Step(usize),
     File(TreeNode),
+    /// A position among the files that a search found.
+    FoundFile(usize),
+    /// The same, and a position among its hits.
+    Hit(usize, usize),
     /// Stands for all skills.
     Overview,
     Divider(&'static str),
@@ -53,20 +60,19 @@ impl ListRow {
     pub(super) fn is_selectable(&self) -> bool {
         !matches!(
             self,
-            Self::Divider(_) | Self::NoSkill(_) | Self::File(TreeNode { file: None, .. })
+            Self::Divider(_)
+                | Self::NoSkill(_)
+                | Self::FoundFile(_)
+                | Self::File(TreeNode { file: None, .. })
         )
     }
-}
-
-pub fn matcher() -> SkimMatcherV2 {
-    SkimMatcherV2::default().ignore_case()
 }
 
 pub const ORDERS: [(Sort, &str); 6] = [
     (Sort::Listing, "listing order"),
     (Sort::Name, "name"),
-    (Sort::Tier1, "tier 1"),
-    (Sort::Tier2, "tier 2"),
+    (Sort::Tier1, "tokens always"),
+    (Sort::Tier2, "tokens on use"),
     (Sort::Problems, "problems"),
     (Sort::Uses, "uses"),
 ];
@@ -81,7 +87,8 @@ pub struct RowSource<'a> {
     pub result: Option<&'a PromptResult>,
     pub view: View,
     pub sort: Sort,
-    pub filter: &'a str,
+    pub filter: &'a Filter,
+    pub found: &'a SearchReport,
 }
 
 impl RowSource<'_> {
@@ -145,20 +152,22 @@ impl RowSource<'_> {
     /// Copies that have drifted come first. The filter takes a name, or a status under any agent.
     fn compared_rows(&self) -> Vec<ListRow> {
         let Some(comparison) = &self.analysis.agents else { return Vec::new() };
-        let (library, text, matcher) = (&self.analysis.library, self.filter.trim(), matcher());
+        let library = &self.analysis.library;
         let ids: FxHashMap<_, _> = library.skills().map(|(id, it)| (&it.path, id)).collect();
         let viewer = AGENTS.iter().position(|&agent| agent == library.scan.agent).unwrap_or(0);
         let mut skills: Vec<_> = comparison.skills.iter().enumerate().collect();
         skills.retain(|(_, skill)| {
-            matcher.fuzzy_match(&skill.name, text).is_some()
-                || skill.sights.iter().any(|sight| sight.word() == text)
+            let labels: Vec<_> = skill.sights.iter().map(|sight| sight.word()).collect();
+            self.filter
+                .score(&Candidate { labels: &labels, ..Candidate::named(&skill.name) })
+                .is_some()
         });
         skills.sort_by_key(|(_, skill)| !skill.has_drifted());
         let rows = skills.into_iter().map(|(position, skill)| {
             let entry = skill.sights[viewer].entry.as_ref();
             ListRow::Compared(position, entry.and_then(|entry| ids.get(&entry.path)).copied())
         });
-        text.is_empty().then_some(ListRow::Overview).into_iter().chain(rows).collect()
+        self.filter.is_empty().then_some(ListRow::Overview).into_iter().chain(rows).collect()
     }
 
     /// A skill that is switched off keeps its row, so that it can be switched on again.
@@ -194,25 +203,30 @@ impl RowSource<'_> {
         rows
     }
 
-    /// Keeps the rows whose name fits the filter fuzzily, or whose description, scope or status
-    /// holds it. Without a ranking to keep, the best fit comes first.
+    fn hit_rows(&self) -> Vec<ListRow> {
+        let rows = self.found.files.iter().enumerate().flat_map(|(position, file)| {
+            let hits = (0..file.hits.len()).map(move |hit| ListRow::Hit(position, hit));
+            [ListRow::FoundFile(position)].into_iter().chain(hits)
+        });
+        rows.collect()
+    }
+
+    /// Keeps the rows that match the filter. Without a ranking to keep, the best match comes first.
     fn filter(&self, rows: Vec<ListRow>) -> Vec<ListRow> {
-        let (library, text) = (&self.analysis.library, self.filter.trim());
-        if text.is_empty() {
+        let library = &self.analysis.library;
+        if self.filter.is_empty() {
             return rows;
         }
-        let words = regex::RegexBuilder::new(&regex::escape(text)).case_insensitive(true).build();
-        let matcher = matcher();
         let fit = |listed: ListedSkill| {
-            let is_mentioned = || {
-                let entry = &library.entries[listed.id()?];
-                let is_label = [entry.scope.label(), entry.status.label()].contains(&text);
-                (is_label || words.as_ref().ok()?.is_match(&entry.reading.description))
-                    .then_some(i64::MIN)
-            };
-            let name = library.name_of(listed);
-            let by_name = matcher.fuzzy_match(name, text).map(|it| it * 100 - name.len() as i64);
-            by_name.or_else(is_mentioned)
+            let entry = listed.id().map(|id| &library.entries[id]);
+            self.filter.score(&Candidate {
+                name: library.name_of(listed),
+                description: entry.map_or("", |it| &it.reading.description),
+                labels: &[
+                    entry.map_or("bundled", |it| it.scope.label()),
+                    library.status_of(listed).label(),
+                ],
+            })
         };
         let fitting = rows.into_iter().filter_map(|row| Some((fit(row.skill()?)?, row)));
         let mut fitting: Vec<_> = fitting.collect();
@@ -220,6 +234,39 @@ impl RowSource<'_> {
             fitting.sort_by_key(|(fit, _)| Reverse(*fit));
         }
         fitting.into_iter().map(|(_, row)| row).collect()
+    }
+
+    /// The columns that the names need, but for the longest few of many. A filter does not change
+    /// it, so the panes stay in place.
+    pub fn name_width(&self, rows: &[ListRow]) -> usize {
+        let Analysis { library, agents, changes, fit, .. } = self.analysis;
+        let mut widths: Vec<_> = match self.view {
+            View::Agents => {
+                agents.iter().flat_map(|it| &it.skills).map(|it| width(&it.name)).collect()
+            }
+            View::Changes => changes
+                .report()
+                .iter()
+                .flat_map(|it| &it.skills)
+                .map(|it| width(&it.name))
+                .collect(),
+            View::Fit => {
+                fit.report().iter().flat_map(|it| &it.steps).map(|it| width(it.subject())).collect()
+            }
+            View::Files if !rows.is_empty() => {
+                let of_file = |row: &ListRow| match row {
+                    ListRow::File(node) => width(&node.lines) + width(&node.name),
+                    _ => 0,
+                };
+                rows.iter().map(of_file).collect()
+            }
+            _ => library.entries.iter().map(|it| width(&it.name)).collect(),
+        };
+        let outliers = widths.len() / OUTLIERS_ONE_IN;
+        match widths.len().checked_sub(outliers + 1) {
+            Some(position) => *widths.select_nth_unstable(position).1,
+            None => 0,
+        }
     }
 
     /// `files` are those of the selected skill, once they have been read.
@@ -230,6 +277,7 @@ impl RowSource<'_> {
             View::History => self.filter(self.history_rows()),
             View::Agents => self.compared_rows(),
             View::Fit => self.step_rows(),
+            View::Search => self.hit_rows(),
             View::Files => {
                 let nodes = files.into_iter().flat_map(|(skill, files)| tree_nodes(skill, files));
                 nodes.map(ListRow::File).collect()

@@ -15,16 +15,6 @@ use crate::tui::widgets::{gauge, share};
 pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, listed: Option<ListedSkill>) {
     let (library, theme) = (&cx.library, out.theme);
     let report = cx.analysis.budget.get_or_init(|| BudgetReport::of(library));
-    if let Some(&Budget { used, limit, unit, .. }) = library.listing.budget.as_ref() {
-        let style = if report.fits && used <= limit { theme.good } else { theme.warning };
-        out.heading(&format!("{} of {}", thousands(used), thousands(limit)), unit);
-        out.paragraph(gauge(share(used, limit), out.width, style, theme));
-        let styles = [theme.tier3, theme.tier2, theme.tier1, theme.warning];
-        for (&(label, size), style) in report.parts.iter().zip(styles) {
-            out.meter(label, share(size, limit), style, thousands(size));
-        }
-        out.blank_line();
-    }
     match report.fits && !library.assumptions.ignore_budget {
         true => out.bullet("✓", theme.good, &report.verdict),
         false => out.bullet("!", theme.warning, &report.verdict),
@@ -33,6 +23,15 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, listed: Option<Listed
         out.hanging(Span::styled("F ", theme.key), [BudgetReport::FIT.into()]);
     }
     library.listing.caveats.iter().for_each(|caveat| out.bullet("!", theme.warning, caveat));
+    if let Some(budget @ &Budget { used, needed, limit, .. }) = library.listing.budget.as_ref() {
+        let style = if report.fits && used <= limit { theme.good } else { theme.warning };
+        out.heading(&format!("{} of {}", thousands(used), thousands(limit)), budget.unit_label());
+        out.paragraph(gauge(share(used, limit), out.width, style, theme));
+        let styles = [theme.tier3, theme.tier2, theme.tier1, theme.warning];
+        for (&(label, size), style) in report.parts.iter().zip(styles) {
+            out.meter(label, share(size, limit.max(needed)), style, thousands(size));
+        }
+    }
     if let Some(entry) = listed.and_then(ListedSkill::id) {
         switches(cx, out, entry);
     }
@@ -48,6 +47,14 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, listed: Option<Listed
         );
     }
     library_cost(cx, out);
+    if let Some(budget) = &library.listing.budget {
+        out.heading("In the list", "");
+        let unit = budget.unit_label();
+        out.muted(format!(
+            "Use is the agent's score for recent use. Size is in {unit}. {}",
+            budget.unit_note().unwrap_or_default()
+        ));
+    }
 }
 
 /// What each value of `skillOverrides` for this skill would do to the listing.

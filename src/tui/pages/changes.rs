@@ -3,6 +3,7 @@
 use ratatui::text::Span;
 
 use super::context::PreviewContext;
+use crate::analysis::cost::TIER_LABELS;
 use crate::analysis::diff::{Change, DiffReport, Level, SkillDiff};
 use crate::base::text::thousands;
 use crate::tui::changes::{Comparison, level_style};
@@ -53,8 +54,8 @@ fn one(cx: &PreviewContext, out: &mut PreviewBuilder, skill: &SkillDiff) {
     }
     skill.changes.iter().for_each(|change| bullet(out, change));
     out.heading("Tokens", "");
-    for (tier, figure) in (1..).zip(skill.tiers()) {
-        out.hanging(Span::styled(format!("tier {tier}  "), out.theme.muted), [figure.into()]);
+    for (tier, figure) in TIER_LABELS.into_iter().zip(skill.tiers()) {
+        out.hanging(Span::styled(format!("{tier:<11}"), out.theme.muted), [figure.into()]);
     }
     let lines = skill.lines();
     if !lines.is_empty() {

@@ -10,6 +10,8 @@ use crate::render::Theme;
 use crate::tui::analysis::Analysis;
 use crate::tui::cover::Cover;
 use crate::tui::preview::{PreviewBuilder, RenderedFile};
+use crate::tui::prompt::BestSkill;
+use crate::tui::prompt::explain::Tried;
 use crate::tui::widgets::status_sign;
 
 pub struct PreviewContext {
@@ -18,15 +20,19 @@ pub struct PreviewContext {
     pub cover: Cover,
     pub width: usize,
     pub prompt: Option<String>,
+    pub best: Option<BestSkill>,
     /// The file on the screen, which is reused if it has not changed.
     pub shown: Option<RenderedFile>,
-
     pub library: Arc<Library>,
 }
 
 impl PreviewContext {
     pub(super) fn entry(&self, skill: SkillId) -> &Entry {
         &self.library.entries[skill]
+    }
+
+    pub(super) fn tried(&self) -> Option<Tried<'_>> {
+        Some(Tried { prompt: self.prompt.as_deref()?, best: self.best.as_ref() })
     }
 
     /// The row that every tab opens with.

@@ -3,9 +3,7 @@
 use std::cmp::Reverse;
 
 use super::context::PreviewContext;
-
-use crate::agent::claude::release::READ_TOKENS;
-use crate::analysis::cost::{self, ADVISED_TIER1, ADVISED_TIER2, ContextCost, CostReport, Tier3};
+use crate::analysis::cost::{self, ContextCost, CostReport, Tier3};
 use crate::base::text::thousands;
 use crate::library::SkillId;
 use crate::skill::files::Kind;
@@ -18,17 +16,24 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId) {
     let (library, theme) = (&cx.library, out.theme);
     let report = CostReport::new(library, entry, cx.analysis.files(entry));
     cx.header(out, entry);
-    out.heading("Tokens", format!("advised: {ADVISED_TIER1} and {}", thousands(ADVISED_TIER2)));
-    for ((tier, style), number) in
-        report.tiers.iter().zip([theme.tier1, theme.tier2, theme.tier3]).zip(1..)
+    out.heading("Tokens", format!("for {}", library.model.id));
+    let most =
+        report.tiers.iter().map(|tier| tier.tokens).chain(report.full_tier1).max().unwrap_or(0);
+    for (position, (tier, style)) in
+        report.tiers.iter().zip([theme.tier1, theme.tier2, theme.tier3]).enumerate()
     {
-        let part = tier
-            .advised
-            .map_or(share(tier.tokens, READ_TOKENS).min(1.0), |it| share(tier.tokens, it));
-        out.meter(&format!("{number} {}", tier.label), part, style, thousands(tier.tokens));
-        if let Some(full) = report.full_tier1.filter(|_| number == 1) {
-            out.meter("  if described", share(full, ADVISED_TIER1), theme.muted, thousands(full));
+        out.meter(
+            &format!("{}: {}", tier.label, tier.part),
+            share(tier.tokens, most),
+            style,
+            thousands(tier.tokens),
+        );
+        if let Some(full) = report.full_tier1.filter(|_| position == 0) {
+            out.meter("  if described", share(full, most), theme.muted, thousands(full));
         }
+    }
+    for (tier, excess) in report.tiers.iter().filter_map(|tier| Some((tier, tier.excess()?))) {
+        out.bullet("!", theme.warning, format!("Its {} is {excess}.", tier.part));
     }
     report
         .window_summary(library)
@@ -38,7 +43,7 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId) {
     if let Some(cost) = cx.prompt.as_ref().and_then(|it| cx.analysis.context_cost(it, &[entry])) {
         context(out, &cost);
     }
-    out.heading("Heaviest sections", "share of tier 2");
+    out.heading("Heaviest sections", "share of the body");
     for section in report.sections(library).iter().take(HEAVIEST) {
         let part = share(section.tokens, report.tiers[1].tokens).min(1.0);
         out.meter(&section.title, part, theme.tier2, thousands(section.tokens));
@@ -61,12 +66,18 @@ fn context(out: &mut PreviewBuilder, cost: &ContextCost) {
 pub fn library_cost(cx: &PreviewContext, out: &mut PreviewBuilder) {
     let (library, theme, listing) = (&cx.library, out.theme, cx.analysis.listing_cost());
     let bodies: usize = cx.analysis.facts.iter().filter_map(|facts| Some(facts.tokens?.1)).sum();
-    let window = library.model.window;
-    out.heading("The whole library", if window.is_some() { "share of the window" } else { "" });
-    let part = |tokens| share(tokens, window.unwrap_or(listing.total() + bodies));
-    out.meter("your listing", part(listing.own), theme.tier1, thousands(listing.own));
-    out.meter("bundled, about", part(listing.bundled), theme.tier1, thousands(listing.bundled));
-    out.meter("every body", part(bodies), theme.tier2, compact(bodies));
+    let most = (listing.total() + bodies).max(library.model.window.unwrap_or(0));
+    out.heading("The whole library", "tokens");
+    let mut meter =
+        |label, tokens, style| out.meter(label, share(tokens, most), style, thousands(tokens));
+    meter("your listing", listing.own, theme.tier1);
+    meter("bundled, about", listing.bundled, theme.tier1);
+    meter("every body", bodies, theme.tier2);
+    library
+        .model
+        .window
+        .into_iter()
+        .for_each(|window| meter("context window", window, theme.muted));
     out.muted(listing.summary(library));
 }
 
@@ -83,9 +94,13 @@ fn files(out: &mut PreviewBuilder, mut tier3: Tier3) {
             (_, Some(tokens)) => (theme.tier3, thousands(tokens)),
             (_, None) => (theme.muted, size(cost.file.bytes)),
         };
-        let name = cost.file.relative.rsplit('/').next().unwrap_or_default();
         out.hotspot(Target::File(cost.file.path.clone(), None), |out| {
-            out.meter(name, share(cost.tokens.unwrap_or(0), most), style, figure);
+            out.name_meter(
+                &cost.file.relative,
+                share(cost.tokens.unwrap_or(0), most),
+                style,
+                figure,
+            );
         });
     }
     tier3.gaps.iter().for_each(|gap| out.bullet("!", theme.warning, gap));

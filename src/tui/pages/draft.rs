@@ -71,8 +71,10 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, subject: &DraftSubjec
     let reasons = prompt.and_then(|it| draft_score(out, &cx.analysis, library.clone(), entry, it));
     let library = &*library;
     let [now, saved] = [library, &*cx.library].map(|it| cost::full_tier1(it, entry));
-    out.heading("Tier 1", format!("advised {ADVISED_TIER1}, on disk {}", thousands(saved)));
-    out.meter("tokens", share(now, ADVISED_TIER1), theme.tier1, thousands(now));
+    out.heading("Tokens always", format!("advised: up to {ADVISED_TIER1}"));
+    let most = now.max(saved).max(ADVISED_TIER1);
+    out.meter("this draft", share(now, most), theme.tier1, thousands(now));
+    out.meter("on disk", share(saved, most), theme.muted, thousands(saved));
     let problems = lint::check_draft(library, entry, &cx.analysis.lint_options);
     let is_told = problems.iter().any(is_about_budget);
     if let Some(reason) = library.entries[entry].reason.clone().filter(|_| !is_told) {
@@ -97,14 +99,14 @@ fn effect(cx: &PreviewContext, out: &mut PreviewBuilder, effect: &Effect, entry:
     if effect.watched == 0 {
         return out.heading("Tests", "none in the library");
     }
-    out.heading("Tests", format!("watching all {}", thousands(effect.watched)));
+    out.heading("Tests", format!("{} in the library", thousands(effect.watched)));
     if total > 0 {
         let passed = Tally::of(&effect.own).passed();
         let style = if passed == total { theme.good } else { theme.warning };
-        out.meter("its own pass", share(passed, total), style, format!("{passed}/{total}"));
+        out.meter("own passing", share(passed, total), style, format!("{passed}/{total}"));
     }
     if effect.broken.is_empty() && effect.fixed.is_empty() {
-        out.muted("The draft changes none.");
+        out.muted("The draft fixes and breaks none.");
     }
     let mut failing = effect.own.clone();
     failing.retain(|it| it.failure.is_some() && !effect.broken.contains(it));

@@ -28,7 +28,7 @@ fn plan(out: &mut PreviewBuilder, report: &FitReport, wishes: &Wishes, step: Opt
     if let Some(budget) = &report.after.listing.budget {
         let (needed, limit) = (budget.needed, budget.limit);
         let over = needed.checked_sub(limit + 1).map(|it| format!(", {} over", thousands(it + 1)));
-        let note = format!("{}{}", budget.unit, over.unwrap_or_default());
+        let note = format!("{}{}", budget.unit_label(), over.unwrap_or_default());
         out.heading(&format!("{} of {}", thousands(needed), thousands(limit)), note);
         // Over budget, the bar stands for all that is needed, and what has no room stands out.
         let [within, rest] =
@@ -63,8 +63,8 @@ fn plan(out: &mut PreviewBuilder, report: &FitReport, wishes: &Wishes, step: Opt
     }
     if !report.steps.is_empty() {
         out.muted(match wishes.target {
-            Target::Project => "For this project; O for every project.",
-            Target::User => "For every project; O for this one.",
+            Target::Project => "For this project; P for every project.",
+            Target::User => "For every project; P for this one.",
         });
     }
     report.notes.iter().for_each(|note| out.bullet("!", theme.warning, note));

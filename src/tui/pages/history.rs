@@ -46,7 +46,7 @@ fn overview(cx: &PreviewContext, out: &mut PreviewBuilder, history: &History) {
     if let Some(most) = history.skills.first() {
         out.heading("Most used", "");
         for skill in history.skills.iter().take(MOST_SKILLS) {
-            out.meter(
+            out.name_meter(
                 &skill.name,
                 share(skill.uses(), most.uses()),
                 theme.accent,
@@ -65,7 +65,7 @@ fn overview(cx: &PreviewContext, out: &mut PreviewBuilder, history: &History) {
         .into()]);
         for skill in unused.iter().take(MOST_SKILLS) {
             let part = share(skill.tier1, dearest.tier1);
-            out.meter(&cx.entry(skill.entry).name, part, theme.tier1, thousands(skill.tier1));
+            out.name_meter(&cx.entry(skill.entry).name, part, theme.tier1, thousands(skill.tier1));
         }
     }
     misses(cx, out, history, None);
@@ -93,7 +93,10 @@ fn uses(cx: &PreviewContext, out: &mut PreviewBuilder, history: &History, entry:
             theme.info,
             thousands(skill.by_user),
         );
-        out.heading(&format!("Last {DAYS} days"), skill.last_used.map(ago).unwrap_or_default());
+        out.heading(
+            &format!("Last {DAYS} days"),
+            skill.last_used.map(|at| format!("last used {}", ago(at))).unwrap_or_default(),
+        );
         out.styled(skill.sparkline(), theme.accent);
         out.heading("Prompts that led to it", "Enter replays");
         for &(turn, by) in skill.prompts.iter().take(MOST_PROMPTS) {

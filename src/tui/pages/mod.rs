@@ -11,6 +11,7 @@ mod fit;
 mod history;
 mod overlap;
 mod problems;
+mod search;
 mod sent;
 mod skill;
 mod subject;

@@ -7,13 +7,14 @@ use super::tune;
 use crate::agent::ListedSkill;
 use crate::analysis::tester::Overlap;
 use crate::analysis::tune::Contest;
-
 use crate::base::text::percent;
 use crate::rank::STRONG_OVERLAP;
-use crate::render::mark;
-
+use crate::render::{mark, width};
 use crate::tui::preview::{PreviewBuilder, Target};
-use crate::tui::widgets::left;
+use crate::tui::widgets::{ShortName, left, right};
+
+/// A cell of the heat map this wide has room for a name above it.
+const NAMED_CELL: usize = 13;
 
 pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, group: Option<usize>) {
     let (library, theme) = (&cx.library, out.theme);
@@ -25,29 +26,8 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, group: Option<usize>)
         &format!("{} skills", group.members.len()),
         format!("overlap up to {}", percent(group.strength)),
     );
-    out.hanging(Span::styled("share ", theme.muted), [group.shared.join(", ").into()]);
-    out.blank_line();
-    let count = group.members.len();
-    let cell = if out.width >= 24 + 6 * count { 6 } else { 3 };
-    let longest = group.members.iter().map(|&it| crate::render::width(library.name_of(it))).max();
-    let names = out.width.saturating_sub(cell * count + 3).min(longest.unwrap_or(0));
-    let numbers: String = (1..=count).map(|number| format!("{number:^cell$}")).collect();
-    out.preview.head.push(Line::styled(" ".repeat(names + 3) + &numbers, theme.muted));
-    for (row, &listed) in group.members.iter().enumerate() {
-        let mut line = Line::from(Span::styled(format!("{} ", row + 1), theme.muted));
-        line.push_span(left(library.name_of(listed), names) + " ");
-        for heat in group.heat_row(row) {
-            let Some((overlap, shade)) = heat else {
-                line.push_span(Span::styled(format!("{:^cell$}", "·"), theme.border));
-                continue;
-            };
-            let style = if overlap >= STRONG_OVERLAP { theme.warning } else { theme.accent };
-            let figure = if cell > 3 { format!("{:<4.0}", overlap * 100.0) } else { " ".into() };
-            line.push_span(Span::styled(format!("{shade}{shade}{figure}"), style));
-        }
-        out.preview.head.push(line);
-    }
-    out.muted(Overlap::LEGEND);
+    out.hanging(Span::styled("shared words: ", theme.muted), [group.shared.join(", ").into()]);
+    heat_map(cx, out, group);
     contest(cx, out, group);
     for (&listed, number) in group.members.iter().zip(1..) {
         out.blank_line();
@@ -75,6 +55,45 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, group: Option<usize>)
             mark(&Line::raw(&text), &shared.collect::<Vec<_>>(), theme.matched),
         );
     }
+}
+
+/// A column is headed by its skill's name or, where those have no room, by its number.
+fn heat_map(cx: &PreviewContext, out: &mut PreviewBuilder, group: &Overlap) {
+    let (theme, count) = (out.theme, group.members.len());
+    let names: Vec<_> = group.members.iter().map(|&it| cx.library.name_of(it)).collect();
+    let longest = names.iter().map(|it| width(it)).max().unwrap_or(0);
+    let room = out.width.saturating_sub(3 + longest.min(out.width / 2)) / count;
+    let cell =
+        if room >= NAMED_CELL { room.min(NAMED_CELL.max(longest + 3)) } else { room.clamp(4, 8) };
+    let columns = out.width.saturating_sub(cell * count + 2).min(longest);
+    let numbered = |position: usize, columns| {
+        format!("{} {}", position + 1, ShortName::new(names[position], columns).text)
+    };
+    let heading = |position: usize| match cell >= NAMED_CELL {
+        true => right(&numbered(position, cell - 3), cell),
+        false => format!("{:>cell$}", position + 1),
+    };
+    out.heading("Overlap of each pair", if cell < 8 { "in %" } else { "" });
+    let headings: String = (0..count).map(heading).collect();
+    out.preview.head.push(Line::styled(" ".repeat(columns + 2) + &headings, theme.muted));
+    for row in 0..count {
+        let mut line = Line::from(left(&numbered(row, columns), columns + 2));
+        line.extend(group.heat_row(row).map(|heat| {
+            let Some((overlap, shade)) = heat else {
+                return Span::styled(right("·", cell), theme.border);
+            };
+            let text = match cell {
+                8.. => format!("{shade}{shade}{:>4}", percent(overlap)),
+                _ => format!("{shade}{:>2.0}", overlap * 100.0),
+            };
+            Span::styled(
+                right(&text, cell),
+                if overlap >= STRONG_OVERLAP { theme.warning } else { theme.accent },
+            )
+        }));
+        out.preview.head.push(line);
+    }
+    out.muted(Overlap::LEGEND);
 }
 
 fn contest(cx: &PreviewContext, out: &mut PreviewBuilder, group: &Overlap) {

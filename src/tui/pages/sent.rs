@@ -13,9 +13,9 @@ use crate::tui::preview::PreviewBuilder;
 pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, at: SkillId) {
     let (library, entry, theme) = (&cx.library, cx.entry(at), out.theme);
     cx.header(out, at);
-    out.heading("In every request", counted(cost::tier1(library, at), "token"));
+    out.heading("Always, in the listing", counted(cost::tier1(library, at), "token"));
     match entry.line() {
-        Some(line) => out.styled(line, theme.tier1),
+        Some(line) => out.paragraph([line.into()]),
         None => out.muted("Nothing."),
     }
     if let Some(reason) = library.entries[at].reason.clone() {
@@ -27,7 +27,7 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, at: SkillId) {
     let invocation = library.invocation(at, cx.prompt.as_deref().unwrap_or_default());
     let Expansion { message: Message { text: message, commands, .. }, notes, .. } =
         Expansion::of(library, at, invocation);
-    let to = if entry.reading.is_forked { "To a subagent" } else { "When it loads" };
+    let to = if entry.reading.is_forked { "On use, to a subagent" } else { "On use" };
     out.heading(to, counted(library.model.count(&message), "token"));
     if invocation == Invocation::ByModel {
         out.muted(format!("The prompt {} … shows a direct call.", library.spell_call(&entry.name)));

@@ -5,9 +5,8 @@ use ratatui::text::Span;
 use super::context::PreviewContext;
 use super::file::body;
 use crate::agent::ListedSkill;
-use crate::render::Format;
-
 use crate::library::SkillId;
+use crate::render::Format;
 use crate::tui::preview::{Location, PreviewBuilder};
 use crate::tui::prompt::explain::description;
 use crate::tui::widgets::status_sign;
@@ -19,23 +18,20 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, at: SkillId, location
         return body(cx, out, at, &skill.path, &skill.text, Format::raw(&skill.path));
     }
     cx.header(out, at);
-    if !skill.text.is_empty() {
-        description(
-            out,
-            &cx.analysis,
-            cx.prompt.as_deref(),
-            ListedSkill::Own(at),
-            &entry.description,
-        );
-    }
+    // What stands in its way comes first, since a description can fill the pane.
     let (sign, _, style) = status_sign(entry, theme);
     let misreading = cx.library.misreading(at).filter(|_| entry.status.is_loaded());
     for reason in misreading.iter().chain(&entry.reason).chain(&entry.race) {
-        out.blank_line();
         out.hanging(Span::styled(format!("{sign} "), style), [Span::styled(&reason.cause, style)]);
         if sign == "✗" {
             out.advice(&reason.remedy);
         }
+    }
+    if misreading.is_some() || entry.reason.is_some() || entry.race.is_some() {
+        out.blank_line();
+    }
+    if !skill.text.is_empty() {
+        description(out, &cx.analysis, cx.tried(), ListedSkill::Own(at), &entry.description);
     }
     for (position, capability) in cx.analysis.capabilities(at).iter().enumerate() {
         if position == 0 {
@@ -58,7 +54,7 @@ pub fn bundled(cx: &PreviewContext, out: &mut PreviewBuilder, position: usize) {
     description(
         out,
         &cx.analysis,
-        cx.prompt.as_deref(),
+        cx.tried(),
         ListedSkill::Bundled(position),
         bundled.text.as_deref().unwrap_or(""),
     );

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::context::PreviewContext;
 use super::draft::DraftSubject;
 use super::{
-    agents, budget, changes, cost, draft, file, fit, history, overlap, problems, sent, skill, tree,
+    agents, budget, changes, cost, draft, file, fit, history, overlap, problems, search, sent,
+    skill, tree,
 };
 use crate::agent::{Found, ListedSkill};
 use crate::analysis::Monitor;
@@ -30,6 +31,8 @@ pub enum Subject {
     Changes(Option<usize>),
     /// A position in the comparison of agents, or all of it.
     Compared(Option<usize>),
+    /// A search with no match to show.
+    Search,
     Draft(DraftSubject),
 }
 
@@ -45,6 +48,7 @@ impl Subject {
             (View::Changes, ..) => Self::Changes(None),
             (View::Agents, Some(ListRow::Compared(skill, _)), _) => Self::Compared(Some(*skill)),
             (View::Agents, ..) => Self::Compared(None),
+            (View::Search, _, None) => Self::Search,
             (View::History, _, skill) => Self::History(skill),
             (_, Some(ListRow::Skill(ListedSkill::Bundled(bundled), _)), _) => {
                 Self::Bundled(*bundled)
@@ -59,7 +63,7 @@ impl Subject {
     /// Equal for two previews about the same thing, even across a reload.
     pub fn identity(&self) -> u64 {
         let own = match self {
-            Self::Nothing | Self::Draft(_) => 0,
+            Self::Nothing | Self::Search | Self::Draft(_) => 0,
             Self::Skill(_, found, location) => fingerprint((&found.path, &found.name, location)),
             Self::Bundled(position) => fingerprint(position),
             Self::Compared(skill) => fingerprint(skill),
@@ -88,6 +92,7 @@ pub fn render(subject: &Subject, cx: &PreviewContext, monitor: Option<Monitor>) 
         Subject::Compared(skill) => agents::page(cx, out, *skill),
         Subject::History(entry) => history::page(cx, out, *entry),
         Subject::Changes(skill) => changes::page(cx, out, *skill),
+        Subject::Search => search::page(cx, out),
         Subject::Draft(subject) => draft::page(cx, out, subject),
     }
     (builder.preview, builder.needs_second_pass)
@@ -104,7 +109,7 @@ fn tab(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId, location: 
         (None, Tab::Sent) => sent::page(cx, out, entry),
         (None, Tab::Why) => {
             cx.header(out, entry);
-            explain::why(out, &cx.analysis, entry, cx.prompt.as_deref());
+            explain::why(out, &cx.analysis, entry, cx.tried());
         }
         (None, Tab::Tune) => super::tune::page(cx, out, entry),
         (None, Tab::Problems) => problems::page(cx, out, entry),

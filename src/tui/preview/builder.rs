@@ -9,9 +9,9 @@ use super::content::{Hotspot, Preview, RenderedFile, Target};
 use crate::analysis::Monitor;
 use crate::base::secrets;
 use crate::base::text::printable;
-use crate::render::{Format, Theme, cut, wrap};
+use crate::render::{Format, Heading, Theme, cut, wrap};
 use crate::tui::cover::Cover;
-use crate::tui::widgets::{gauge, left};
+use crate::tui::widgets::{ShortName, gauge, left};
 
 /// Whatever it is given has its secrets covered, and is made printable and wrapped to the width.
 pub struct PreviewBuilder<'a> {
@@ -123,6 +123,8 @@ impl<'a> PreviewBuilder<'a> {
 
     pub fn heading(&mut self, title: &str, note: impl AsRef<str>) {
         self.blank_line();
+        let (covered, row) = (self.cover.apply(title).into_owned(), self.preview.head.len());
+        self.preview.head_headings.push(Heading { level: 1, title: covered, row });
         let note = Span::styled(format!("  {}", note.as_ref()), self.theme.muted);
         self.paragraph([Span::styled(title, self.theme.title), note]);
     }
@@ -133,13 +135,22 @@ impl<'a> PreviewBuilder<'a> {
 
     /// A label, a gauge and a figure in aligned columns.
     pub fn meter(&mut self, label: &str, share: f64, style: Style, figure: impl AsRef<str>) {
-        let labels = (self.width * 2 / 5).min(36);
+        let labels = self.label_columns();
         let columns = self.width.saturating_sub(labels + 10).min(40);
         let [filled, track] = gauge(share, columns, style, self.theme);
-        let over = Span::styled(if share > 1.0 { "▶" } else { " " }, self.theme.warning);
         let (label, figure) =
-            (left(&self.cover.apply(label), labels) + " ", format!("{:>8}", figure.as_ref()));
-        self.preview.head.push(vec![label.into(), filled, track, over, figure.into()].into());
+            (left(&self.cover.apply(label), labels) + " ", format!("{:>9}", figure.as_ref()));
+        self.preview.head.push(vec![label.into(), filled, track, figure.into()].into());
+    }
+
+    /// The same, for the name of a skill or a file.
+    pub fn name_meter(&mut self, name: &str, share: f64, style: Style, figure: impl AsRef<str>) {
+        let name = ShortName::new(&self.cover.apply(name), self.label_columns());
+        self.meter(&name.text, share, style, figure);
+    }
+
+    fn label_columns(&self) -> usize {
+        (self.width * 2 / 5).min(36)
     }
 
     /// Unified diffs, each under the name of its file.

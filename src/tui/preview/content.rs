@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ratatui::text::Line;
 
-use crate::render::{Colour, Format, Page, Renderer, Theme};
+use crate::render::{Colour, Format, Heading, Page, Renderer, Theme};
 use crate::tui::analysis::Problem;
 
 pub fn fingerprint(value: impl Hash) -> u64 {
@@ -83,6 +83,8 @@ impl RenderedFile {
 #[derive(Default)]
 pub struct Preview {
     pub head: Vec<Line<'static>>,
+    /// Those in `head`.
+    pub head_headings: Vec<Heading>,
     pub body: Option<RenderedFile>,
     /// The lines of the file above the body's text: the frontmatter, where that is not shown.
     pub lines_above: usize,
@@ -99,6 +101,14 @@ impl Preview {
 
     pub fn lines(&self) -> impl Iterator<Item = &Line<'static>> {
         self.head.iter().chain(self.body_lines())
+    }
+
+    /// Each with its row in the whole preview.
+    pub fn headings(&self) -> impl Iterator<Item = (usize, &Heading)> {
+        let in_body = self.body.iter().flat_map(|body| &body.page.headings);
+        let in_body = in_body.map(|heading| (self.head.len() + heading.row, heading));
+        let in_head = self.head_headings.iter().map(|heading| (heading.row, heading));
+        in_head.chain(in_body).filter(|(_, heading)| !heading.title.trim().is_empty())
     }
 
     pub fn height(&self) -> usize {

@@ -2,11 +2,13 @@
 
 mod builder;
 mod content;
+mod location;
 mod pane;
 mod search;
 mod view;
 
 pub use builder::PreviewBuilder;
 pub use content::{Hotspot, Preview, RenderedFile, Target, fingerprint};
-pub use pane::{Location, PreviewPane, Tab};
+pub use location::{Location, Tab};
+pub use pane::PreviewPane;
 pub use view::{draw, tab_labels};

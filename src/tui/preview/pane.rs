@@ -5,63 +5,24 @@ use std::path::{Path, PathBuf};
 use ratatui::layout::{Position, Rect};
 
 use super::content::{Hotspot, Preview, TextRanges};
+use super::location::Location;
 use super::search;
 use crate::agent::Entry;
 use crate::render::width;
 use crate::tui::widgets::Input;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Tab {
-    #[default]
-    Skill,
-    Files,
-    Cost,
-    Sent,
-    Why,
-    Tune,
-    Problems,
-}
-
-pub const TABS: [(Tab, &str); 7] = [
-    (Tab::Skill, "Skill"),
-    (Tab::Files, "Files"),
-    (Tab::Cost, "Cost"),
-    (Tab::Sent, "As sent"),
-    (Tab::Why, "Why"),
-    (Tab::Tune, "Tune"),
-    (Tab::Problems, "Problems"),
-];
-
-impl Tab {
-    pub fn step(self, by: isize) -> Self {
-        let at = TABS.iter().position(|(tab, _)| *tab == self).unwrap_or(0);
-        TABS[(at as isize + by).rem_euclid(TABS.len() as isize) as usize].0
-    }
-}
-
-/// What is shown of the selected skill.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Location {
-    pub tab: Tab,
-    /// A file in place of the tab.
-    pub file: Option<PathBuf>,
-    pub is_raw: bool,
-    /// The line of the file that a problem points at.
-    pub problem_line: Option<usize>,
-}
-
-impl Location {
-    fn in_file(&self, path: PathBuf) -> Self {
-        Self { file: Some(path), problem_line: None, ..self.clone() }
-    }
-}
-
 /// Where to scroll when the next preview arrives.
 #[derive(Clone, Debug)]
 enum ScrollTarget {
-    Position { top: usize, hotspot: usize },
+    Position {
+        top: usize,
+        hotspot: usize,
+    },
     Anchor(String),
+    /// This line of the file at the top.
     Line(usize),
+    /// This line, with some rows above it, and its first match.
+    MarkedLine(usize),
 }
 
 #[derive(Default)]
@@ -87,7 +48,9 @@ impl PreviewPane {
         if let Some((first, _)) = self.back_stack.drain(..).next() {
             self.location = first;
         }
-        self.location.file = file;
+        // The file was raw only to show that line.
+        self.location.is_raw &= self.location.marked_line.take().is_none();
+        (self.location.file, self.scroll_target) = (file, None);
     }
 
     /// The file that is shown of `entry`.
@@ -109,8 +72,41 @@ impl PreviewPane {
 
     pub fn open_line(&mut self, path: PathBuf, line: usize) {
         let location =
-            Location { is_raw: true, problem_line: Some(line), ..self.location.in_file(path) };
-        self.visit(location, Some(ScrollTarget::Line(line)));
+            Location { is_raw: true, marked_line: Some(line), ..self.location.in_file(path) };
+        self.visit(location, Some(ScrollTarget::MarkedLine(line)));
+    }
+
+    /// Shows a line that holds `query`, with no way back.
+    pub fn show_hit(&mut self, path: &Path, line: usize, query: &str) {
+        let is_shown =
+            self.location.file.as_deref() == Some(path) && self.location.marked_line == Some(line);
+        let was_settled = self.scroll_target.is_none() && self.location.is_raw;
+        if self.search.text() != query {
+            self.search = Input::new(query);
+            self.find();
+        } else if is_shown {
+            return;
+        }
+        self.reset(Some(path.to_owned()));
+        (self.location.is_raw, self.location.marked_line) = (true, Some(line));
+        self.scroll_target = Some(ScrollTarget::MarkedLine(line));
+        // No new preview comes for the same line.
+        if is_shown && was_settled {
+            self.scroll_to_target();
+        }
+    }
+
+    /// Scrolls to the heading at `position` in the outline.
+    pub fn show_heading(&mut self, position: usize) {
+        self.top = self.content.headings().nth(position).map_or(self.top, |(row, _)| row);
+    }
+
+    pub fn step_heading(&mut self, by: isize) {
+        let mut rows = self.content.headings().map(|(row, _)| row);
+        self.top = match by > 0 {
+            true => rows.find(|&row| row > self.top).unwrap_or(self.top),
+            false => rows.take_while(|&row| row < self.top).last().unwrap_or(0),
+        };
     }
 
     pub fn can_go_back(&self) -> bool {
@@ -182,6 +178,12 @@ impl PreviewPane {
             Some(ScrollTarget::Anchor(anchor)) => page.and_then(|page| page.row_of_anchor(&anchor)),
             Some(ScrollTarget::Line(line)) => {
                 page.map(|page| page.row_of_line(line.saturating_sub(self.content.lines_above)))
+            }
+            Some(ScrollTarget::MarkedLine(line)) => {
+                let row = self.content.head.len() + page.map_or(0, |page| page.row_of_line(line));
+                let below = self.matches.partition_point(|ranges| ranges[0].0 < row);
+                self.current = below.min(self.matches.len().saturating_sub(1));
+                return self.top = row.saturating_sub(self.height / 3);
             }
             None => None,
         };

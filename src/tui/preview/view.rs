@@ -6,12 +6,17 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::content::{Target, TextRanges};
-use super::pane::{PreviewPane, TABS, Tab};
-use crate::render::{cut, mark};
+use super::location::{TABS, Tab};
+use super::pane::PreviewPane;
+use crate::analysis::cost::TIER_LABELS;
+use crate::base::text::percent;
+use crate::render::{cut, mark, width};
 use crate::tui::context::{AppContext, Focus};
 use crate::tui::layout::Areas;
 use crate::tui::views::View;
-use crate::tui::widgets::{Label, draw_query, in_a_row, pane, scrollbar, severity_sign, title};
+use crate::tui::widgets::{
+    Label, ShortName, compact, draw_query, in_a_row, pane, scrollbar, severity_sign, share, title,
+};
 
 fn has_tabs(preview: &PreviewPane, cx: AppContext) -> bool {
     cx.view == View::Skills && !cx.is_editing && preview.location.file.is_none()
@@ -46,9 +51,13 @@ fn heading(preview: &PreviewPane, cx: AppContext) -> String {
     match (cx.view.spec().preview_title, &preview.location.file) {
         _ if cx.is_editing => "What the draft does".into(),
         ("", Some(file)) => match folder.and_then(|folder| file.strip_prefix(folder).ok()) {
+            Some(relative) if cx.view == View::Search || cx.is_zoomed => {
+                format!("{}/{}", cx.entry().map_or("", |it| &it.name), relative.to_string_lossy())
+            }
             Some(relative) => relative.to_string_lossy().into(),
             None => cx.analysis.shorten(file),
         },
+        ("", None) if cx.view == View::Search => "Search every skill".into(),
         (title, _) => title.into(),
     }
 }
@@ -60,10 +69,12 @@ pub fn draw(preview: &PreviewPane, cx: AppContext, frame: &mut Frame, areas: &Ar
     }
     let has_keys = cx.has_focus(Focus::Preview) || cx.has_focus(Focus::Search);
     let marked = preview.marked().filter(|_| cx.has_focus(Focus::Preview));
+    let hidden = preview.content.height().saturating_sub(inner.height.into());
     let mut block = pane(theme, has_keys);
     if !has_tabs(preview, cx) {
         let back = Span::styled(if preview.can_go_back() { "← " } else { "" }, theme.muted);
-        let name = cut(&heading(preview, cx), usize::from(inner.width).saturating_sub(4));
+        let name =
+            ShortName::new(&heading(preview, cx), usize::from(inner.width).saturating_sub(4)).text;
         block = block.title(title(theme, [back, Span::styled(name, theme.title)]));
     }
     let note = match marked.map(|hotspot| &hotspot.target) {
@@ -74,8 +85,13 @@ pub fn draw(preview: &PreviewPane, cx: AppContext, frame: &mut Frame, areas: &Ar
         Some(Target::Address(address)) => address.clone(),
         _ if preview.content.has_secrets => "secrets covered · F2 uncovers".into(),
         _ if preview.location.is_raw && preview.content.body.is_some() => "raw".into(),
+        _ if hidden > 0 && has_keys => percent(share(preview.top, hidden)),
         _ => String::new(),
     };
+    let room = usize::from(inner.width).saturating_sub(width(&note) + 2);
+    if let Some(cost) = cost(preview, cx).filter(|it| width(it) <= room) {
+        block = block.title_bottom(title(theme, [Span::styled(cost, theme.muted)]));
+    }
     if !note.is_empty() {
         let note =
             Span::styled(cut(&note, usize::from(inner.width).saturating_sub(2)), theme.muted);
@@ -90,15 +106,13 @@ pub fn draw(preview: &PreviewPane, cx: AppContext, frame: &mut Frame, areas: &Ar
         [preview.matches.partition_point(|it| it.iter().all(|it| it.0 < preview.top))..];
     let found =
         &found[..found.partition_point(|it| it[0].0 < preview.top + usize::from(inner.height))];
+    let source = preview.content.body.as_ref().filter(|_| preview.location.is_raw);
+    let marked_row = source
+        .zip(preview.location.marked_line)
+        .map(|(file, line)| preview.content.head.len() + file.page.row_of_line(line));
     for ((row, line), place) in lines.zip(inner.rows()) {
         let mut line = overlay(line.clone(), row, found, theme.matched);
-        let source = preview.content.body.as_ref().filter(|_| preview.location.is_raw);
-        if let Some(number) = line.spans.first_mut()
-            && source.is_some_and(|it| {
-                Some(it.page.line_of_row(row.saturating_sub(preview.content.head.len())))
-                    == preview.location.problem_line
-            })
-        {
+        if let Some(number) = line.spans.first_mut().filter(|_| Some(row) == marked_row) {
             number.style = theme.found;
         }
         let line = overlay(line, row, preview.matches.get(preview.current), theme.found);
@@ -106,14 +120,18 @@ pub fn draw(preview: &PreviewPane, cx: AppContext, frame: &mut Frame, areas: &Ar
         frame
             .render_widget(overlay(line, row, marked.map(|hotspot| &hotspot.ranges), style), place);
     }
-    scrollbar(
-        theme,
-        frame,
-        area,
-        preview.top,
-        preview.content.height().saturating_sub(inner.height.into()),
-    );
-    draw_query(theme, frame, area, &preview.search, cx.has_focus(Focus::Search));
+    scrollbar(theme, frame, area, preview.top, hidden);
+    let covered = cx.cover.apply(preview.search.text());
+    draw_query(theme, frame, area, &preview.search, &covered, cx.has_focus(Focus::Search));
+}
+
+/// The selected skill's tokens, which a narrow list has no columns for.
+fn cost(preview: &PreviewPane, cx: AppContext) -> Option<String> {
+    let is_due =
+        has_tabs(preview, cx) && cx.focus != Focus::Search && preview.search.text().is_empty();
+    let (always, on_use) = cx.analysis.facts[cx.selected.filter(|_| is_due)?].tokens?;
+    let [first, second, _] = TIER_LABELS;
+    Some(format!("tokens: {} {first}, {} {second}", compact(always), compact(on_use)))
 }
 
 fn overlay<'a>(

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ratatui::text::{Line, Span};
 
+use super::result::BestSkill;
 use crate::agent::ListedSkill;
 use crate::analysis::Monitor;
 use crate::analysis::tester::{Evidence, Outcome, Part};
@@ -13,19 +14,38 @@ use crate::base::text::percent;
 use crate::library::{Library, SkillId};
 use crate::render::mark;
 use crate::tui::analysis::Analysis;
-
 use crate::tui::preview::{PreviewBuilder, Target};
+
+/// The prompt that the user is trying.
+#[derive(Clone, Copy)]
+pub struct Tried<'a> {
+    pub prompt: &'a str,
+    pub best: Option<&'a BestSkill>,
+}
+
+impl Tried<'_> {
+    fn evidence(
+        self,
+        out: &mut PreviewBuilder,
+        analysis: &Analysis,
+        listed: ListedSkill,
+    ) -> Option<Arc<Evidence>> {
+        match self.best.filter(|best| best.skill == listed) {
+            Some(best) => best.evidence.clone(),
+            None => analysis.tester.explain(self.prompt, listed, out.slow_pass()?).map(Arc::new),
+        }
+    }
+}
 
 /// What the model would read of `listed`, with the sentences that count for and against it marked.
 pub fn description(
     out: &mut PreviewBuilder,
     analysis: &Analysis,
-    prompt: Option<&str>,
+    tried: Option<Tried>,
     listed: ListedSkill,
     text: &str,
 ) {
-    let explained =
-        prompt.and_then(|prompt| analysis.tester.explain(prompt, listed, out.slow_pass()?));
+    let explained = tried.and_then(|it| it.evidence(out, analysis, listed));
     let mut line = Line::from(Span::raw(text));
     for (is_for, style) in [(true, out.theme.good), (false, out.theme.error)] {
         let sentences = explained.iter().flat_map(|it| it.of_part(Part::Description, is_for));
@@ -57,9 +77,9 @@ pub fn draft_score(
         out.meter(label, score.into(), style, if from == to { to } else { format!("{from}→{to}") });
     };
     let listed = drafted.test(prompt);
-    row("as listed", &listed, saved.test(prompt));
+    row("as sent", &listed, saved.test(prompt));
     if drafted.library.over_budget() > 0 {
-        row("in full", &drafted.test_in_full(prompt), saved.test_in_full(prompt));
+        row("with no budget", &drafted.test_in_full(prompt), saved.test_in_full(prompt));
     }
     let (sign, style) =
         if listed.is_fired(entry) { ("✓", theme.good) } else { ("○", theme.warning) };
@@ -68,8 +88,8 @@ pub fn draft_score(
 }
 
 /// The Why tab: the chain from disk to firing, the reasons for the score, and the trigger tests.
-pub fn why(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId, prompt: Option<&str>) {
-    let (tester, theme) = (&analysis.tester, out.theme);
+pub fn why(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId, tried: Option<Tried>) {
+    let (tester, theme, prompt) = (&analysis.tester, out.theme, tried.map(|it| it.prompt));
     out.blank_line();
     let report = why::why(tester, entry, prompt, &analysis.discrepancies);
     for link in &report.chain {
@@ -92,9 +112,7 @@ pub fn why(out: &mut PreviewBuilder, analysis: &Analysis, entry: SkillId, prompt
         out.paragraph([report.conclusion.as_str().into()]);
     }
     let Some(monitor) = out.slow_pass() else { return };
-    if let Some(found) =
-        prompt.and_then(|prompt| tester.explain(prompt, ListedSkill::Own(entry), monitor))
-    {
+    if let Some(found) = tried.and_then(|it| it.evidence(out, analysis, ListedSkill::Own(entry))) {
         evidence(out, &found);
     }
     let pulls = why::pulls(tester, entry, prompt, monitor);

@@ -10,5 +10,5 @@ mod view;
 
 pub use live::confirm_live_run;
 pub use pane::PromptPane;
-pub use result::{PromptResult, Stage};
+pub use result::{BestSkill, PromptResult, Stage};
 pub use view::{draw, height};

@@ -1,11 +1,12 @@
 //! A prediction, laid out: the ranking for the list, and the verdict in words for under it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use ratatui::text::{Line, Span};
 
 use crate::agent::ListedSkill;
-use crate::analysis::tester::{Outcome, Part, Prediction, Readings, Verdict};
+use crate::analysis::tester::{Evidence, Outcome, Part, Prediction, Readings, Verdict};
 use crate::base::text::one_line;
 use crate::library::SkillId;
 use crate::render::{Theme, cut};
@@ -26,10 +27,19 @@ pub enum Stage {
     Explained,
 }
 
+/// The prediction explains this skill, so no page need do it again.
+pub struct BestSkill {
+    pub skill: ListedSkill,
+    /// `None` until the last stage.
+    pub evidence: Option<Arc<Evidence>>,
+}
+
 pub struct PromptResult {
     pub prompt: String,
     pub outcome: Outcome,
-    stage: Stage,
+    pub stage: Stage,
+    /// For the best skill, in the last stage.
+    evidence: Option<Arc<Evidence>>,
     /// The words of the prompt that count for the best skill.
     pub marks: Vec<Range<usize>>,
     pub verdict: Line<'static>,
@@ -61,7 +71,15 @@ impl PromptResult {
         }
         let words = evidence.iter().flat_map(|it| it.of_part(Part::Prompt, true));
         let marks = words.map(|word| word.range.clone()).collect();
-        Self { prompt: text.to_owned(), outcome, stage, marks, verdict, detail }
+        let evidence = evidence.map(Arc::new);
+        Self { prompt: text.to_owned(), outcome, stage, evidence, marks, verdict, detail }
+    }
+
+    pub fn best(&self) -> Option<BestSkill> {
+        Some(BestSkill {
+            skill: self.outcome.ranking.first()?.skill,
+            evidence: self.evidence.clone(),
+        })
     }
 
     /// Whether `text` is this prompt, a few keys on.
@@ -92,6 +110,7 @@ impl PromptResult {
             it.id().and_then(|old| moved[old]).map(|to| *it = ListedSkill::Own(to))
         };
         self.outcome.readings.clear();
+        self.evidence = None;
         self.outcome.ranking.retain_mut(|ranked| follow(&mut ranked.skill).is_some());
         self.outcome.fires.retain_mut(|skill| follow(skill).is_some());
     }

@@ -17,8 +17,8 @@ const LOW_SCREEN: u16 = 16;
 
 /// The rows under the text. In the editor the draft's own score stands in their place.
 fn verdict_rows(prompt: &PromptPane, cx: AppContext) -> u16 {
-    let is_in_use = cx.focus == Focus::Prompt || !prompt.text().is_empty();
-    2 * u16::from(is_in_use && !cx.is_editing) + u16::from(live_line(prompt, cx.theme).is_some())
+    2 * u16::from(cx.is_prompting && !cx.is_editing)
+        + u16::from(live_line(prompt, cx.theme).is_some())
 }
 
 fn live_line(prompt: &PromptPane, theme: &Theme) -> Option<Line<'static>> {
@@ -34,7 +34,7 @@ fn live_line(prompt: &PromptPane, theme: &Theme) -> Option<Line<'static>> {
 }
 
 pub fn height(prompt: &PromptPane, cx: AppContext) -> u16 {
-    let is_hidden = !cx.view.is_browser() && !cx.is_editing;
+    let is_hidden = cx.is_zoomed || !cx.view.is_browser() && !cx.is_editing;
     if is_hidden || cx.focus != Focus::Prompt && cx.screen.height < LOW_SCREEN {
         return 0;
     }
@@ -63,7 +63,7 @@ pub fn draw(prompt: &PromptPane, cx: AppContext, frame: &mut Frame, area: Rect) 
         let hint = match (cx.focus, cx.is_editing) {
             (Focus::Prompt, _) => &*invitation,
             (_, true) => "Press Ctrl-T to score the draft on a prompt",
-            (_, false) => "Press t and type a prompt, to see which skill it triggers",
+            (_, false) => "Press t and type a prompt, to see which skill fires",
         };
         frame.render_widget(Span::styled(hint, theme.muted), text);
     }

@@ -42,8 +42,11 @@ fn the_filter_finds_names_fuzzily_and_words_of_descriptions() {
 }
 
 #[test]
-fn sorting_by_tier_1_puts_the_dearest_first() {
-    assert_eq!(Session::new().keys("ss").shows("Sorted by tier 1").chosen(), "python-naming");
+fn sorting_by_tokens_puts_the_dearest_first() {
+    assert_eq!(
+        Session::new().keys("ss").shows("Sorted by tokens always").chosen(),
+        "python-naming"
+    );
 }
 
 #[test]
@@ -104,11 +107,7 @@ fn the_mouse_selects_and_scrolls() {
     let mut session = Session::new();
     assert_eq!(session.mouse(CLICK, "pdf").chosen(), "pdf");
     session.mouse(MouseEventKind::ScrollDown, "Extracts").hides("Extracts");
-    session
-        .mouse(CLICK, "Cost")
-        .shows("once triggered")
-        .mouse(CLICK, "Budget")
-        .shows("By priority");
+    session.mouse(CLICK, "Cost").shows("on use: body").mouse(CLICK, "Budget").shows("By priority");
 }
 
 #[test]
@@ -147,11 +146,11 @@ fn no_view_shows_a_control() {
 proptest! {
     #![proptest_config(ProptestConfig { cases: 12, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
-    /// Ctrl-R and L are left out, as they could start a live run.
+    /// Ctrl-L and L are left out, as they could start a live run.
     #[test]
     fn no_keys_clicks_or_size_panic(steps in prop::collection::vec((any::<prop::sample::Index>(), 0..130u16, 0..30u16, 0..8), 60)) {
         let keys = SECTIONS.iter().flat_map(|it| it.bindings).flat_map(|it| it.keys);
-        let keys: Vec<_> = keys.chain(&["文"]).filter(|it| !["L", "Ctrl-R", "Space"].contains(it)).collect();
+        let keys: Vec<_> = keys.chain(&["文"]).filter(|it| !["L", "Ctrl-L", "Space"].contains(it)).collect();
         let mut session = Session::new();
         for (pick, column, row, kind) in steps {
             let mouse = MouseEvent { kind: CLICK, column, row, modifiers: KeyModifiers::NONE };

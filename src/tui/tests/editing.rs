@@ -112,10 +112,10 @@ fn a_new_name_offers_to_rename_the_folder() {
 #[test]
 fn a_new_skill_opens_in_the_editor_and_never_overwrites() {
     let mut session = Session::new();
-    session.keys("nnotes<Enter>").shows("Edit notes").keys("<Esc>u");
+    session.keys("Anotes<Enter>").shows("Edit notes").keys("<Esc>u");
     assert!(!session.path("notes").exists());
     let before = session.read("pdf/SKILL.md");
-    assert_eq!(session.keys("npdf<Enter>").shows("✗").read("pdf/SKILL.md"), before);
+    assert_eq!(session.keys("Apdf<Enter>").shows("✗").read("pdf/SKILL.md"), before);
 }
 
 #[test]

@@ -5,7 +5,9 @@ mod agents;
 mod browsing;
 mod changes;
 mod editing;
+mod finding;
 mod fitting;
+mod reading;
 mod safety;
 mod testing;
 mod tuning;
@@ -19,6 +21,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
+use ratatui::buffer::Buffer;
 
 use super::app::{self, App, Effect, Job, Message};
 use super::demo::Demo;
@@ -33,6 +36,8 @@ struct Session {
     /// The effects that are not jobs, for the test to look at.
     effects: Vec<Effect>,
     terminal: Terminal<TestBackend>,
+    /// The last frame. The backend would keep what a wide character has covered.
+    frame: Buffer,
     /// Another letter follows at once, and cancels the slow stages of this one.
     is_typing: bool,
 }
@@ -47,7 +52,14 @@ impl Session {
     fn open(demo: Demo, library: Library) -> Self {
         let app = App::new(library, Theme::built_in("terminal").unwrap(), &Config::default());
         let terminal = Terminal::new(TestBackend::new(0, 0)).unwrap();
-        let mut session = Self { app, demo, effects: Vec::new(), terminal, is_typing: false };
+        let mut session = Self {
+            app,
+            demo,
+            effects: Vec::new(),
+            terminal,
+            frame: Buffer::default(),
+            is_typing: false,
+        };
         session.resize(80, 24);
         session
     }
@@ -88,7 +100,8 @@ impl Session {
                 other => self.effects.push(other),
             }
         }
-        self.terminal.draw(|frame| app::draw(&self.app, frame)).unwrap();
+        self.frame =
+            self.terminal.draw(|frame| app::draw(&self.app, frame)).unwrap().buffer.clone();
         self
     }
 
@@ -146,7 +159,7 @@ impl Session {
     }
 
     fn screen(&self) -> String {
-        let buffer = self.terminal.backend().buffer();
+        let buffer = &self.frame;
         let row = |y| {
             let (mut text, mut x) = (String::new(), 0);
             while x < buffer.area.width {

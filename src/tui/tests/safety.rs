@@ -1,11 +1,9 @@
 //! What must never be lost, written unasked or shown.
 
 use super::*;
-use crate::agent::{Environment, Source};
 use crate::tui::{drafts, menus};
 
 const FILE: &str = "team-helper/SKILL.md";
-const FIXABLE: &str = "---\nname: a\ndescription: Fix issue #12. Use when asked.\n---\nBody\n";
 /// Made up. Its prefix is kept apart, so that no scanner takes this file for a leak.
 const TOKEN_END: &str = "Zk8qW3vRn7TbY2mXc5LdH9pJs4GfA6uEo1Ki";
 
@@ -84,6 +82,8 @@ fn a_prompt_from_history_is_covered_in_the_list_and_when_replayed() {
 #[cfg(unix)]
 #[test]
 fn a_link_out_of_the_path_gets_no_fix_and_a_warning_before_a_save() {
+    use crate::agent::{Environment, Source};
+    const FIXABLE: &str = "---\nname: a\ndescription: Fix issue #12. Use when asked.\n---\nBody\n";
     let demo = Demo::unpack().unwrap();
     let (given, outside) = (demo.folder.path().join("given"), demo.folder.path().join("a"));
     [&given, &outside].iter().for_each(|folder| fs::create_dir(folder).unwrap());

@@ -47,7 +47,11 @@ fn why_names_the_broken_link() {
 fn a_prompt_is_saved_as_a_test_and_undone() {
     let (mut session, file) = (Session::new(), "pdf/evals/trigger_eval.json");
     let before = session.read(file);
-    session.keys("tmerge two PDF files<Ctrl-Y>").shows("pdf should fire: saved");
+    session
+        .keys("tmerge two PDF files<Ctrl-G>")
+        .shows("Save as a test of pdf")
+        .keys("+")
+        .shows("pdf should fire: saved");
     assert!(
         session.read(file).contains(r#"{"query": "merge two PDF files", "should_trigger": true}"#)
     );
@@ -80,7 +84,7 @@ fn one_key_cycles_a_skill_through_the_overrides() {
 fn the_model_can_be_switched() {
     Session::new()
         .keys("msonnet<Enter>")
-        .shows("of 8,000 columns in Claude Code")
+        .shows("of 8,000 characters in Claude Code")
         .shows("claude-sonnet-4-6, with a window of 200,000");
 }
 

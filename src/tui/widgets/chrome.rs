@@ -33,7 +33,7 @@ pub struct Label<T> {
     pub line: Line<'static>,
 }
 
-/// TextRanges `labels` side by side in `row`, cutting what does not fit.
+/// Places `labels` side by side in `row`, cutting what does not fit.
 pub fn in_a_row<T>(
     row: Rect,
     labels: impl IntoIterator<Item = (T, Line<'static>)>,
@@ -58,20 +58,31 @@ pub fn scrollbar(theme: &Theme, frame: &mut Frame, pane: Rect, top: usize, hidde
     }
 }
 
-/// A one-line field on the bottom border of `pane`, after a `/`.
-pub fn draw_query(theme: &Theme, frame: &mut Frame, pane: Rect, input: &Input, has_keys: bool) {
+/// A one-line field on the bottom border of `pane`, after a `/`. `covered` is its text with any
+/// secret covered.
+pub fn draw_query(
+    theme: &Theme,
+    frame: &mut Frame,
+    pane: Rect,
+    input: &Input,
+    covered: &str,
+    has_keys: bool,
+) {
     let Some(border) = pane.rows().next_back().filter(|_| has_keys || !input.text().is_empty())
     else {
         return;
     };
     let room = border.inner(Margin::new(1, 0));
     let wanted = width(input.text()).min(200) as u16 + 4;
-    let area = Rect { width: wanted.min(room.width.saturating_sub(12)), ..room };
+    let area = Rect {
+        width: wanted.min(room.width.saturating_sub(if has_keys { 0 } else { 12 })),
+        ..room
+    };
     blank(theme, frame, area);
     let [sign, field] =
         Layout::horizontal([Constraint::Length(2), Constraint::Fill(1)]).areas(area);
     frame.render_widget(Line::styled(" /", theme.key), sign);
-    let caret = input.draw(frame, field, input.text(), &[], theme.matched);
+    let caret = input.draw(frame, field, covered, &[], theme.matched);
     if has_keys {
         frame.set_cursor_position(caret);
     }

@@ -7,17 +7,6 @@ use crate::analysis::lint::Severity;
 use crate::analysis::portability::Extent;
 use crate::render::Theme;
 
-pub const LEGEND: &[(&str, &str)] = &[
-    ("●", "The model sees its name and description"),
-    ("◐", "The model sees less: cut or dropped for budget, or name-only"),
-    ("◇", "Listed once a matching file is touched"),
-    ("○", "Hidden from the model"),
-    ("✗", "Not loaded, shadowed or misread"),
-    ("✗ ! after it", "The Problems tab has an error, a warning"),
-    ("~ . + ↓ § *", "Personal, project, plugin, synced, managed, custom"),
-    ("T1 T2", "Tokens on every request, and once triggered"),
-];
-
 /// The sign, the word and the style for how the agent treats an entry.
 pub fn status_sign(entry: &Entry, theme: &Theme) -> (&'static str, &'static str, Style) {
     let label = entry.status.label();

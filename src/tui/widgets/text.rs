@@ -3,16 +3,12 @@
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::render::{Theme, cut, width};
+use crate::render::{Theme, bar, cut, width};
 
-/// A filled part and its empty track. Anything above nothing shows.
+/// A filled part and its empty track.
 pub fn gauge(share: f64, columns: usize, style: Style, theme: &Theme) -> [Span<'static>; 2] {
-    let filled = (share.clamp(0.0, 1.0) * columns as f64).round() as usize;
-    let filled = filled.max(usize::from(share > 0.0)).min(columns);
-    [
-        Span::styled("▆".repeat(filled), style),
-        Span::styled("▁".repeat(columns - filled), theme.border),
-    ]
+    let [filled, track] = bar(share, columns);
+    [Span::styled(filled, style), Span::styled(track, theme.border)]
 }
 
 pub fn share(part: usize, whole: usize) -> f64 {
@@ -24,6 +20,12 @@ pub fn left(text: &str, columns: usize) -> String {
     let text = cut(text, columns);
     let spare = columns.saturating_sub(width(&text));
     text + &" ".repeat(spare)
+}
+
+/// `text` cut or padded to exactly `columns`, against the right edge.
+pub fn right(text: &str, columns: usize) -> String {
+    let text = cut(text, columns);
+    " ".repeat(columns.saturating_sub(width(&text))) + &text
 }
 
 /// A count in at most four characters: `412`, `2.1k`, `31k`.

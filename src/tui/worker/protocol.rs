@@ -14,6 +14,7 @@ use crate::analysis::cost::{ListingCost, Tier3};
 use crate::analysis::history::{Discrepancies, History, LoadRate, Replay};
 use crate::analysis::lint;
 use crate::analysis::portability::AgentsReport;
+use crate::analysis::search::SearchReport;
 use crate::analysis::tester::{Overlap, Readings};
 use crate::analysis::tests::{Effect, Watch};
 use crate::library::{Library, SkillId};
@@ -35,6 +36,7 @@ pub enum Lane {
     Render,
     Highlight,
     Files,
+    Search,
     /// Reads the file that the editor is to open.
     Open,
     Draft,
@@ -67,6 +69,7 @@ pub enum Request {
     Render(Box<Subject>, PreviewContext),
     Highlight(RenderedFile, Arc<Theme>),
     ReadFiles(Analysis, SkillId),
+    Search(Arc<Library>, String),
     ReadForEditing(Arc<Library>, SkillId),
     TestDraft {
         analysis: Analysis,
@@ -103,6 +106,7 @@ impl Request {
             Self::Render(..) => Lane::Render,
             Self::Highlight(..) => Lane::Highlight,
             Self::ReadFiles(..) => Lane::Files,
+            Self::Search(..) => Lane::Search,
             Self::ReadForEditing(..) => Lane::Open,
             Self::TestDraft { .. } => Lane::Draft,
             Self::CountTokens(_) => Lane::Tokens,
@@ -133,6 +137,7 @@ pub enum Response {
     },
     Highlighted(RenderedFile),
     FilesRead(Arc<Tier3>),
+    Searched(SearchReport),
     ReadForEditing(Result<Arc<Found>>),
     DraftTested(Arc<Effect>),
     TokensCounted {

@@ -15,6 +15,7 @@ use crate::analysis::cost::{self, ListingCost};
 use crate::analysis::history::{Discrepancies, History};
 use crate::analysis::lint;
 use crate::analysis::portability::AgentsReport;
+use crate::analysis::search::SearchReport;
 use crate::base::disk;
 use crate::library::{Library, SkillId};
 use crate::skill::Skill;
@@ -24,6 +25,8 @@ use crate::tui::writes::{PlannedWrite, Write};
 
 /// Highlighting is debounced, so that scrolling through the list loads no grammar.
 const HIGHLIGHT_DELAY: Duration = Duration::from_millis(40);
+/// So that a burst of keys reads the files once.
+const SEARCH_DELAY: Duration = Duration::from_millis(60);
 /// The slow parts of a page wait until the prompt's own verdict has had the processor.
 const SECOND_PASS_DELAY: Duration = Duration::from_millis(120);
 
@@ -49,6 +52,13 @@ pub fn serve(request: Request, reply: &Reply) {
             Response::Highlighted(file.highlighted(&theme, &|| reply.is_wanted()))
         }
         Request::ReadFiles(analysis, skill) => Response::FilesRead(analysis.files(skill)),
+        Request::Search(library, query) => {
+            let search = || in_bulk(|| SearchReport::of(&library, &query, reply.monitor()));
+            match reply.outlasts(SEARCH_DELAY).then(search).flatten() {
+                Some(report) => Response::Searched(report),
+                None => return,
+            }
+        }
         Request::ReadForEditing(library, skill) => {
             Response::ReadForEditing(read_for_editing(&library, skill))
         }

@@ -1,107 +1,7 @@
-//! The one table of keys. Dispatch, the footer, the help and `docs/keys.md` all read it.
+//! The keys. Each has one meaning while browsing and one while typing, which a test enforces.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-
-use super::views::View;
-
-/// Where a key applies. Several hold at once, and the most particular wins.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Context {
-    Browsing,
-    Skill,
-    Tested,
-    List,
-    Plan,
-    Preview,
-    Found,
-    Prompt,
-    Filter,
-    Editor,
-    Dialog,
-    Typing,
-    Always,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    Up,
-    Down,
-    PageUp,
-    PageDown,
-    First,
-    Last,
-    ScrollUp,
-    ScrollDown,
-    SwitchPane,
-    NextTab,
-    PreviousTab,
-    Open,
-    Back,
-    NextLink,
-    PreviousLink,
-    NextFound,
-    PreviousFound,
-    Raw,
-    Uncover,
-    Filter,
-    Search,
-    Sort,
-    Prompt,
-    Complete,
-    ShouldTrigger,
-    ShouldNotTrigger,
-    LiveRun,
-    Why,
-    Tune,
-    Edit,
-    EditExternally,
-    Fix,
-    Override,
-    OverrideForUser,
-    SwitchOffUnused,
-    Mark,
-    MarkAll,
-    ApplyPlan,
-    PlanAgain,
-    PlanScope,
-    New,
-    Undo,
-    Copy,
-    Agent,
-    Model,
-    IgnoreBudget,
-    Show(View),
-    Compare,
-    Reload,
-    Help,
-    Quit,
-    Suspend,
-    Save,
-    NextField,
-    PreviousField,
-    AddField,
-    RemoveField,
-    Yaml,
-    NewLine,
-    DeleteToStart,
-    DeleteWord,
-    UndoTyping,
-    RedoTyping,
-}
-
-pub struct Binding {
-    pub keys: &'static [&'static str],
-    pub action: Action,
-    /// Its word in the footer; empty for a key that only the help lists.
-    pub label: &'static str,
-    pub help: &'static str,
-}
-
-pub struct Section {
-    pub context: Context,
-    pub title: &'static str,
-    pub bindings: &'static [Binding],
-}
+use super::binding::{Action, Binding, Context, Section};
+use crate::tui::views::View;
 
 const fn key(
     keys: &'static [&'static str],
@@ -117,7 +17,6 @@ pub const SECTIONS: &[Section] = {
     use Action::*;
     &[
     Section { context: Context::Browsing, title: "Getting around", bindings: &[
-        key(&["t"], Prompt, "test a prompt", "Test a prompt"),
         key(&["↓", "j"], Down, "", "Move or scroll down"),
         key(&["↑", "k"], Up, "", "Move or scroll up"),
         key(&["PgDn", "Ctrl-D"], PageDown, "", "A page down"),
@@ -125,7 +24,17 @@ pub const SECTIONS: &[Section] = {
         key(&["g", "Home"], First, "", "Go to the top"),
         key(&["G", "End"], Last, "", "Go to the end"),
         key(&["Tab", "Shift-Tab"], SwitchPane, "", "Change pane"),
-        key(&["Esc", "Backspace"], Back, "", "Back out: search, file, pane, filter, prompt"),
+        key(&["Esc", "Backspace"], Back, "", "Back out: search, file, zoom, pane, filter, prompt"),
+        key(&["t"], Prompt, "try a prompt", "Try a prompt, to see which skill fires"),
+        key(&["z"], Zoom, "zoom", "Zoom the preview to the whole screen, or back"),
+        key(&["#"], Outline, "outline", "Jump to a heading of the preview"),
+        key(&["}"], NextHeading, "", "Next heading"),
+        key(&["{"], PreviousHeading, "", "Previous heading"),
+        key(&["S", "Ctrl-F"], SearchFiles, "search all", "Search the text of every skill and its files"),
+        key(&["?"], Help, "help", "Show the signs and keys"),
+        key(&["q"], Leave, "quit", "Quit"),
+    ]},
+    Section { context: Context::Browsing, title: "Views, and the whole library", bindings: &[
         key(&["1"], Show(View::Skills), "", "The skills"),
         key(&["2"], Show(View::Budget), "", "The listing's budget, and what would fit"),
         key(&["3"], Show(View::Overlap), "", "Skills that compete for the same prompts"),
@@ -133,21 +42,21 @@ pub const SECTIONS: &[Section] = {
         key(&["5"], Show(View::Agents), "", "Which agent sees which skill, and copies that differ"),
         key(&["6"], Show(View::Changes), "", "What changed since a git revision, and what got worse"),
         key(&["c"], Compare, "compare with", "In Changes, compare with another branch, tag or commit"),
+        key(&["x"], SwitchOffUnused, "switch off unused", "In History, switch off the skills that are never used"),
         key(&["F"], Show(View::Fit), "make it fit", "Plan the change that makes the listing fit"),
         key(&["a"], Agent, "agent", "Show the skills as the next agent sees them"),
         key(&["m"], Model, "model", "Switch the model"),
         key(&["b"], IgnoreBudget, "no budget", "Ignore the budget, or apply it again"),
-        key(&["n"], New, "new", "Create a skill"),
+        key(&["A"], New, "add a skill", "Add a new skill"),
         key(&["u"], Undo, "undo", "Undo the last change to a file"),
         key(&["U"], Uncover, "", "Uncover secrets until you leave this skill or file, or cover them"),
         key(&["R"], Reload, "", "Read everything again"),
-        key(&["?"], Help, "help", "Show the keys"),
-        key(&["q"], Quit, "quit", "Quit"),
     ]},
     Section { context: Context::List, title: "In a list", bindings: &[
-        key(&["/"], Filter, "filter", "Filter the skills by name or description"),
-        key(&["Enter", "→", "l"], Open, "", "Go to the preview"),
-        key(&["s"], Sort, "", "Change the order"),
+        key(&["/"], Find, "filter", "Filter the list"),
+        key(&["Enter"], Open, "", "Go to the preview"),
+        key(&["→", "l"], Right, "", "The same"),
+        key(&["s"], Sort, "sort", "Change the order"),
         key(&["Space"], Mark, "mark", "Mark a skill, so that o or O switches all that are marked"),
         key(&["*"], MarkAll, "", "Mark every skill shown, or none"),
         key(&["J"], ScrollDown, "", "Scroll the preview down"),
@@ -155,16 +64,15 @@ pub const SECTIONS: &[Section] = {
     ]},
     Section { context: Context::Skill, title: "On a skill", bindings: &[
         key(&["f"], Fix, "fix", "Fix a problem, after showing the diff"),
-        key(&["i"], Edit, "edit", "Edit the frontmatter"),
-        key(&["]"], NextTab, "tab", "Next tab of the preview"),
+        key(&["]"], NextTab, "next tab", "Next tab of the preview"),
         key(&["["], PreviousTab, "", "Previous tab"),
+        key(&["i"], Edit, "edit", "Edit the frontmatter"),
         key(&["w"], Why, "why", "Why it fires, or can't"),
         key(&["T"], Tune, "", "Tune the description: what each sentence does, and better drafts"),
         key(&["o"], Override, "on/off", "Cycle on, name-only, user-invocable-only, off in this project"),
         key(&["O"], OverrideForUser, "", "The same in your user settings"),
-        key(&["x"], SwitchOffUnused, "switch off unused", "In History, switch off the skills that are never used"),
         key(&["e"], EditExternally, "$EDITOR", "Open the file in $VISUAL or $EDITOR"),
-        key(&["r"], Raw, "", "Show the file raw, or rendered"),
+        key(&["r"], Raw, "raw/rendered", "Show the file raw, or rendered"),
         key(&["y"], Copy, "", "Copy the name, path, description or text"),
     ]},
     Section { context: Context::Plan, title: "In the plan that makes it fit", bindings: &[
@@ -172,16 +80,16 @@ pub const SECTIONS: &[Section] = {
         key(&["Space"], Mark, "tick", "Tick or untick a step"),
         key(&["*"], MarkAll, "", "Tick or untick every step under this heading"),
         key(&["p"], PlanAgain, "plan again", "Plan again without the unticked steps"),
-        key(&["O"], PlanScope, "", "Plan for your user settings, or for this project"),
+        key(&["P"], PlanScope, "", "Plan for your user settings, or for this project"),
     ]},
     Section { context: Context::Preview, title: "In the preview", bindings: &[
         key(&["Enter"], Open, "open", "Open the marked file, link, prompt or draft; uncover a secret"),
-        key(&["→", "l"], NextLink, "next link", "Mark the next link"),
+        key(&["→", "l"], Right, "next link", "Mark the next link"),
         key(&["H"], PreviousLink, "", "Mark the previous link"),
         key(&["←", "h"], Back, "back", "Go back"),
-        key(&["/"], Search, "search", "Search"),
+        key(&["/"], Find, "search", "Search the preview"),
     ]},
-    Section { context: Context::Found, title: "After a search", bindings: &[
+    Section { context: Context::Found, title: "After a search of the preview", bindings: &[
         key(&["n"], NextFound, "next", "Next match"),
         key(&["N"], PreviousFound, "previous", "Previous match"),
     ]},
@@ -190,18 +98,17 @@ pub const SECTIONS: &[Section] = {
         key(&["Tab"], Complete, "complete", "Complete a /name"),
         key(&["Tab"], NextTab, "next tab", "Otherwise, next tab of the preview"),
         key(&["Shift-Tab"], PreviousTab, "", "Previous tab"),
-        key(&["Ctrl-Y"], ShouldTrigger, "should fire", "Save as a test: the selected skill should fire"),
-        key(&["Ctrl-X"], ShouldNotTrigger, "should not", "Save as a test: it should not"),
-        key(&["Ctrl-R"], LiveRun, "ask Claude", "Ask the real model, after confirming the cost"),
+        key(&["Ctrl-G"], SaveTest, "save as a test of {}", "Save it as a test of the selected skill"),
+        key(&["Ctrl-L"], LiveRun, "ask Claude", "Ask the real model, after confirming the cost"),
     ]},
     Section { context: Context::Tested, title: "With a prompt", bindings: &[
-        key(&["+"], ShouldTrigger, "", "Save as a test: the selected skill should fire"),
-        key(&["-"], ShouldNotTrigger, "", "Save as a test: it should not"),
-        key(&["L"], LiveRun, "", "Ask the real model, or cancel the run"),
+        key(&["+"], ShouldTrigger, "{} should fire", "Save as a test: the selected skill should fire"),
+        key(&["-"], ShouldNotTrigger, "should not", "Save as a test: it should not"),
+        key(&["L"], LiveRun, "ask Claude", "Ask the real model, or cancel the run"),
     ]},
     Section { context: Context::Filter, title: "Typing a filter or search", bindings: &[
         key(&["Enter", "Tab"], Open, "keep", "Keep it"),
-        key(&["Esc"], Back, "clear", "Clear it"),
+        key(&["Esc"], Back, "cancel", "Clear it"),
     ]},
     Section { context: Context::Editor, title: "In the editor", bindings: &[
         key(&["Ctrl-S"], Save, "save", "Save"),
@@ -213,14 +120,21 @@ pub const SECTIONS: &[Section] = {
         key(&["Ctrl-X"], RemoveField, "remove", "Remove the field"),
         key(&["Ctrl-R"], Yaml, "YAML", "Switch between the form and raw YAML"),
         key(&["Enter"], NewLine, "", "In raw YAML, a new line; in the form, next field"),
-        key(&["Ctrl-Z"], UndoTyping, "", "Undo typing"),
-        key(&["Ctrl-Y"], RedoTyping, "", "Redo typing"),
-        key(&["F1"], Help, "help", "Show the keys"),
     ]},
     Section { context: Context::Dialog, title: "In a dialog", bindings: &[
         key(&["Enter"], Open, "choose", "Choose"),
         key(&["Esc"], Back, "close", "Close it"),
         key(&["Tab"], Down, "", "Next choice"),
+    ]},
+    Section { context: Context::Menu, title: "In the help, and any dialog that takes no text", bindings: &[
+        key(&["↓", "j"], Down, "", "Move or scroll down"),
+        key(&["↑", "k"], Up, "", "Move or scroll up"),
+        key(&["PgDn", "Ctrl-D"], PageDown, "more", "A page down"),
+        key(&["PgUp", "Ctrl-U"], PageUp, "", "A page up"),
+        key(&["g", "Home"], First, "", "Go to the top"),
+        key(&["G", "End"], Last, "end", "Go to the end"),
+        key(&["q"], Leave, "", "Close it"),
+        key(&["?"], Help, "", "The same"),
     ]},
     Section { context: Context::Typing, title: "While typing anywhere", bindings: &[
         key(&["↓", "Ctrl-N"], Down, "", "Next row of the list or field"),
@@ -229,11 +143,14 @@ pub const SECTIONS: &[Section] = {
         key(&["PgUp"], ScrollUp, "", "Scroll the preview up"),
         key(&["Ctrl-U"], DeleteToStart, "", "Delete to the start of the line"),
         key(&["Ctrl-W"], DeleteWord, "", "Delete a word"),
+        key(&["Ctrl-Z"], UndoTyping, "", "Undo typing"),
+        key(&["Ctrl-Y"], RedoTyping, "", "Redo typing"),
+        key(&["F1"], Help, "help", "Show the keys"),
     ]},
     Section { context: Context::Always, title: "Always", bindings: &[
         key(&["Ctrl-C"], Quit, "", "Quit, asking first if a draft is unsaved"),
         key(&["F2"], Uncover, "", "Uncover secrets or cover them, while typing too"),
-        key(&["Ctrl-Z"], Suspend, "", "Suspend, outside the editor"),
+        key(&["Ctrl-Z"], Suspend, "", "Suspend, unless you are typing"),
     ]},
     ]
 };
@@ -242,54 +159,4 @@ pub const SECTIONS: &[Section] = {
 pub fn bindings(contexts: &[Context]) -> impl Iterator<Item = &'static Binding> {
     let sections = |context| SECTIONS.iter().filter(move |section| section.context == context);
     contexts.iter().copied().flat_map(sections).flat_map(|section| section.bindings)
-}
-
-/// A key as the table spells it.
-pub fn name(key: KeyEvent) -> String {
-    let plain = match key.code {
-        KeyCode::Char(c) if key.modifiers.contains(KeyModifiers::ALT) => return format!("Alt-{c}"),
-        KeyCode::Char(c) if key.modifiers.contains(KeyModifiers::CONTROL) => {
-            return format!("Ctrl-{}", c.to_ascii_uppercase());
-        }
-        KeyCode::Char(' ') => "Space",
-        KeyCode::Char(c) => return c.to_string(),
-        KeyCode::Up => "↑",
-        KeyCode::Down => "↓",
-        KeyCode::Left => "←",
-        KeyCode::Right => "→",
-        KeyCode::PageUp => "PgUp",
-        KeyCode::PageDown => "PgDn",
-        KeyCode::BackTab => "Shift-Tab",
-        code => return format!("{code:?}").replace(['(', ')'], ""),
-    };
-    plain.to_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn page() -> String {
-        let mut page = "# Keys\n\n<!-- Made from src/tui/keys.rs: UPDATE_DOCS=1 cargo test keys -->\n\n\
-            `?` shows this in the program. Text fields also take the usual readline keys. The mouse wheel\n\
-            scrolls the pane under it, and a click selects a row, tab, link or field.\n"
-            .to_owned();
-        for Section { title, bindings, .. } in SECTIONS {
-            page += &format!("\n## {title}\n\n| key | does |\n|---|---|\n");
-            for Binding { keys, help, .. } in *bindings {
-                page += &format!("| `{}` | {help} |\n", keys.join("` `"));
-            }
-        }
-        page
-    }
-
-    #[test]
-    fn the_page_of_keys_is_current() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md");
-        if std::env::var_os("UPDATE_DOCS").is_some() {
-            std::fs::write(path, page()).unwrap();
-        }
-        let written = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-        assert!(written == page(), "docs/keys.md is stale: run UPDATE_DOCS=1 cargo test keys");
-    }
 }
