@@ -9,7 +9,7 @@ use super::ranker::document::Candidate;
 use super::ranker::index::Index;
 use super::ranker::model::Model;
 use super::ranker::query::Query;
-use super::ranker::shortlist::best_of;
+use super::ranker::shortlist::{Retrieval, best_of};
 use super::ranking::{Ranking, Reading};
 use super::reader::Reader;
 
@@ -42,6 +42,18 @@ impl Index {
         let ranked = self.logits(&Query::new(prompt, self.model));
         let logits = if earlier.is_empty() { ranked } else { fused(&ranked, &earlier) };
         Ranking::new(&logits, earlier)
+    }
+
+    /// Whether a candidate for which `is_sought` holds can be read for this prompt. If none can, none wins it. Mostly
+    /// the coarse scores tell, in a fraction of the ranker's time.
+    pub fn may_read(&self, prompt: &str, is_sought: impl Fn(usize) -> bool) -> bool {
+        let query = Query::new(prompt, self.model);
+        Retrieval::new(&self.documents, &query).best.into_iter().any(&is_sought) && {
+            let (ranked, fusion) = (self.logits(&query), &Reader::shipped().fusion);
+            best_of(&ranked, FINALISTS)
+                .into_iter()
+                .any(|at| is_sought(at) && fusion.ceiling(ranked[at]) > 0.0)
+        }
     }
 
     /// The verdict: tens of milliseconds, and a few where the finalists have been read before.

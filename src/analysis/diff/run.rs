@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::findings::{self, Findings};
 use super::pairing::{Pair, pairs};
@@ -39,6 +39,7 @@ pub fn compare(
     before.tester.warm();
     after.tester.warm();
     let turned = Turned::of(&sides, &pairs, monitor).context("cancelled")?;
+    ensure!(!monitor.is_cancelled(), "cancelled");
     let findings = [before, after].map(|side| Findings::of(side, lint));
     let is_asked = |side: &Side, id| side.library.is_asked(id);
     pairs.retain(|it| {

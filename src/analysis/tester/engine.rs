@@ -75,6 +75,12 @@ impl Tester {
         self.test_after(prompt, &Readings::new())
     }
 
+    /// Whether a skill for which `is_sought` holds has any chance of a prompt that calls none. It is far quicker than a test.
+    pub fn may_read(&self, prompt: &str, is_sought: impl Fn(ListedSkill) -> bool) -> bool {
+        let listing = self.index(Texts::AsListed).joined_by(&self.library, prompt);
+        listing.index.may_read(&secrets::covered(prompt), |at| is_sought(listing.skills[at]))
+    }
+
     pub(super) fn test_after(&self, prompt: &str, earlier: &Readings) -> Outcome {
         calls::outcome(&self.library, prompt).unwrap_or_else(|| {
             let listing = self.index(Texts::AsListed).joined_by(&self.library, prompt);

@@ -75,8 +75,18 @@ pub struct Shortlist {
     pub rarity: Vec<f32>,
 }
 
-impl Shortlist {
-    pub fn new(documents: &[Arc<Document>], model: &Model, query: &Query) -> Self {
+/// The cheap half of a shortlist: who is on it.
+pub struct Retrieval {
+    /// Positions, best first.
+    pub best: Vec<usize>,
+    scores: Vec<CoarseScore>,
+    lexical: Vec<f32>,
+    coarse_scores: Vec<f32>,
+    rarity: Vec<f32>,
+}
+
+impl Retrieval {
+    pub fn new(documents: &[Arc<Document>], query: &Query) -> Self {
         let matcher = SkimMatcherV2::default().ignore_case();
         let scores: Vec<_> =
             documents.iter().map(|document| CoarseScore::new(query, document, &matcher)).collect();
@@ -98,24 +108,27 @@ impl Shortlist {
             let brevity = 1.0 / (0.75 + documents[position].vocabulary.len() as f32 / 200.0);
             brevity * super::vector::dot(&weights, &scores[position].hits.map(f32::from))
         };
-        let coarse_scores = |(position, coarse): (usize, &CoarseScore)| {
-            6.0 * lexical(position) + 10.0 * coarse.cosine + 6.0 * coarse.partial_name
+        let lexical: Vec<_> = (0..documents.len()).map(lexical).collect();
+        let coarse_score = |(coarse, lexical): (&CoarseScore, &f32)| {
+            6.0 * lexical + 10.0 * coarse.cosine + 6.0 * coarse.partial_name
         };
-        let coarse_scores: Vec<_> = scores.iter().enumerate().map(coarse_scores).collect();
-        let best: Vec<_> = best_of(&coarse_scores, SHORTLIST)
-            .into_iter()
-            .map(|position| (position, lexical(position)))
-            .collect();
-        let finalist = |(position, lexical): (usize, f32)| {
+        let coarse_scores: Vec<_> = scores.iter().zip(&lexical).map(coarse_score).collect();
+        let (best, rarity) =
+            (best_of(&coarse_scores, SHORTLIST), rarity[..query.terms.len()].to_vec());
+        Self { best, scores, lexical, coarse_scores, rarity }
+    }
+}
+
+impl Shortlist {
+    pub fn new(documents: &[Arc<Document>], model: &Model, query: &Query) -> Self {
+        let Retrieval { best, scores, lexical, coarse_scores, rarity } =
+            Retrieval::new(documents, query);
+        let finalist = |position: usize| {
             let CoarseScore { cosine, partial_name, .. } = scores[position];
             let pair = PairFeatures::new(query, &documents[position], model);
-            Finalist { position, cosine, lexical, partial_name, pair }
+            Finalist { position, cosine, lexical: lexical[position], partial_name, pair }
         };
-        Self {
-            finalists: best.into_iter().map(finalist).collect(),
-            coarse_scores,
-            rarity: rarity[..query.terms.len()].to_vec(),
-        }
+        Self { finalists: best.into_iter().map(finalist).collect(), coarse_scores, rarity }
     }
 }
 
