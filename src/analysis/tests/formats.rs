@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::base::json::without_bom;
 use crate::base::limits::YAML_BRACKETS;
 use crate::base::secrets;
+use crate::base::text::parse_fault;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -39,6 +41,10 @@ impl Format {
         match self {
             _ if text.trim().is_empty() => Vec::new(),
             Self::Json => vec![json(text, 0)],
+            // One document on many lines, under the wrong extension.
+            Self::JsonLines if serde_json::from_str::<IgnoredAny>(text).is_ok() => {
+                vec![json(text, 0)]
+            }
             Self::JsonLines => (text.lines().enumerate())
                 .filter(|(_, line)| !line.trim().is_empty())
                 .map(|(above, line)| json(line, above))
@@ -52,9 +58,10 @@ impl Format {
 
 fn json(text: &str, lines_above: usize) -> Result<Value, Flaw> {
     serde_json::from_str(text).map_err(|error| {
-        let source = text.lines().nth(error.line().saturating_sub(1)).unwrap_or("").trim();
-        let message = error.to_string();
-        let message = message.split(" at line ").next().unwrap_or_default();
+        let source = text.lines().nth(error.line().saturating_sub(1)).unwrap_or("");
+        let message = parse_fault(source, error.column().saturating_sub(1), &error.to_string());
+        let (message, source) =
+            (message.split(" at line ").next().unwrap_or_default(), source.trim());
         let cause = format!("it is not JSON: {message}: {:.60}", secrets::covered(source));
         Flaw { line: lines_above + error.line().max(1), cause }
     })

@@ -151,3 +151,14 @@ fn other_data_is_left_alone() {
     ];
     assert_eq!(load(&files, "."), [""; 0]);
 }
+
+#[test]
+fn a_list_under_the_wrong_extension_is_read_and_a_full_width_mark_is_named() {
+    let spread = LIST.replace(", {", ",\n{");
+    assert_eq!(load(&[("skills/notes/evals/triggers.jsonl", &spread)], "."), PAIR);
+    let typed = LIST.replace(", {", "，{");
+    assert_eq!(
+        load(&[("skills/notes/evals/triggers.json", &typed)], "."),
+        ["line 1: it is not JSON: `，` is"]
+    );
+}
