@@ -1,17 +1,14 @@
-//! What the commands with `--live` share: the options, the progress, and ending well on a signal.
+//! What the commands with `--live` share: the options, and the telling of progress, rates and failures.
 
 use std::collections::HashMap;
-use std::io::{self, IsTerminal, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::{Args, value_parser};
 use serde_json::{Map, Value, json};
-use signal_hook::flag;
 
 use super::output::tell;
+use super::progress::{ProgressLine, cancelled_by_signals};
 use crate::agent::claude::live::{self, Batch, Failure, Progress, Tally};
 use crate::base::text::counted;
 use crate::library::Library;
@@ -47,7 +44,8 @@ impl LiveOptions {
         cancelled_by_signals(|cancel| {
             let requests = counted(batch.requests(), "paid request");
             tell(format_args!("this makes {requests} through Claude Code"));
-            batch.run(cancel, |progress| show_progress("live runs", progress))
+            let line = ProgressLine::default();
+            batch.run(cancel, |progress| show_progress(&line, "live runs", progress))
         })
     }
 
@@ -63,29 +61,8 @@ impl LiveOptions {
     }
 }
 
-/// While `work` lasts, a signal sets its flag, so that it can end the clients that it started.
-pub fn cancelled_by_signals<T>(work: impl FnOnce(&AtomicBool) -> Result<T>) -> Result<T> {
-    let (cancel, is_over) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(false)));
-    #[cfg(unix)]
-    let hang_up = [signal_hook::consts::SIGHUP];
-    #[cfg(not(unix))]
-    let hang_up = [];
-    for &signal in signal_hook::consts::TERM_SIGNALS.iter().chain(&hang_up) {
-        flag::register_conditional_default(signal, is_over.clone())?;
-        flag::register(signal, cancel.clone())?;
-    }
-    let outcome = work(&cancel);
-    is_over.store(true, Ordering::SeqCst);
-    outcome
-}
-
-pub fn show_progress(stage: &str, Progress { done, failed, total }: Progress) {
-    if io::stderr().is_terminal() {
-        let line = format!("{stage}: {done} of {total} done, {failed} failed; Ctrl-C cancels");
-        let shown = if done == total { " ".repeat(line.len()) } else { line };
-        // With standard error gone there is nobody to show it to.
-        let _ = write!(io::stderr(), "{shown}\r");
-    }
+pub fn show_progress(line: &ProgressLine, stage: &str, Progress { done, failed, total }: Progress) {
+    line.show(format_args!("{stage}: {done} of {total} done, {failed} failed; Ctrl-C cancels"));
 }
 
 /// Tells of each kind of failure once. It is an error if one stopped the batch or left a prompt without a verdict.

@@ -11,9 +11,9 @@ use super::edit::carry_out_undoably;
 use super::live::{self, LiveOptions};
 use super::options::Options;
 use super::output::{Ending, Output, row, tell};
-use super::progress::with_progress;
+use super::progress::{ProgressLine, cancelled_by_signals, with_progress};
 use crate::analysis::tester::Tester;
-use crate::analysis::tune::{LiveReport, LiveTuning, Miss, TuneReport};
+use crate::analysis::tune::{Draft, LiveReport, LiveTuning, Miss, TuneReport};
 use crate::base::text::{counted, one_line};
 use crate::library::{Library, SkillId};
 use crate::ops::Plan;
@@ -26,9 +26,9 @@ const LONGEST_PROMPT: usize = 140;
 pub struct Tune {
     /// A skill's name or path
     skill: String,
-    /// Write the first draft, or draft N; `skilltui undo` takes it back
-    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1", value_parser = value_parser!(u8).range(1..))]
-    apply: Option<u8>,
+    /// Write the skill's first draft, or draft N, which may be a rival's; `skilltui undo` takes it back
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, value_parser = value_parser!(u8).range(1..))]
+    apply: Option<Option<u8>>,
     /// Start the live runs without asking
     #[arg(long, requires = "live")]
     yes: bool,
@@ -48,13 +48,17 @@ impl Tune {
             with_progress("tuning", |monitor| TuneReport::of(&tester, skill, monitor))?;
         if let Some(live) = &live {
             // Under --live, --apply must never write what the runs did not bear out.
-            report.drafts = live.draft.iter().cloned().collect();
+            (report.drafts, report.rival_drafts) = (Vec::from_iter(live.draft.clone()), Vec::new());
         }
         let choices = crate::config::Config::load()?.lint;
-        let plan = |file: &String| {
-            Plan::new(&library).under(&choices).save(&library.entries[skill], file.clone())
+        let plan = |draft: &Draft| {
+            Plan::new(&library).under(&choices).save(&library.entries[draft.id], draft.file.clone())
         };
-        let plans: Vec<_> = report.drafts.iter().map(|draft| plan(&draft.file)).collect();
+        let drafts = report.all_drafts();
+        let plans: Vec<_> = drafts.iter().copied().map(plan).collect();
+        // Another skill's file is written only by its draft's number.
+        let first_own = (!report.drafts.is_empty()).then_some(1);
+        let asked = self.apply.and_then(|number| number.map(usize::from).or(first_own));
         if !options.json {
             print_findings(&report, out)?;
             match &live {
@@ -64,36 +68,46 @@ impl Tune {
                     .iter()
                     .try_for_each(|it| out.line(format_args!("\n{it}")))?,
             }
-            self.print_drafts(&report, &plans, out)?;
+            for ((draft, plan), number) in drafts.iter().zip(&plans).zip(1..) {
+                if asked.is_none_or(|chosen| chosen == number) {
+                    print_draft(&draft.title(number, skill), draft, plan, out)?;
+                }
+            }
             out.flush()?;
         }
 
         // A live draft was paid for, and a second run would not write it again.
         let is_offered = live.is_some() && !report.drafts.is_empty() && !options.json;
-        let chosen = self
-            .apply
+        let chosen = asked
             .or_else(|| (is_offered && confirm("Make this change?") == Some(true)).then_some(1));
-        let chosen = chosen.filter(|_| !report.drafts.is_empty());
+        let chosen = chosen.filter(|_| !drafts.is_empty());
         if let Some(number) = chosen {
-            let draft = report.drafts.get(usize::from(number) - 1);
+            let draft = drafts.get(number - 1);
             let draft = draft.with_context(|| format!("there is no draft {number}"))?;
-            let done = carry_out_undoably(&library, || plan(&draft.file))?;
+            let done = carry_out_undoably(&library, || plan(draft))?;
             tell(format_args!("{}; `skilltui undo` takes it back", done.summary()));
-        } else if self.apply.is_some() {
+        } else if self.apply.is_some() && drafts.is_empty() {
             tell("there is no draft, so nothing was changed");
-        } else if !report.drafts.is_empty() && !options.json {
-            out.line(match (&live, report.drafts.len()) {
+        } else if self.apply.is_some() {
+            tell("nothing was changed, as the draft is for another skill; --apply=1 writes it");
+        } else if !drafts.is_empty() && !options.json {
+            out.line(match (&live, drafts.len()) {
                 (Some(_), _) => "\nNothing was changed; `skilltui set` can write this description.",
-                (None, 1) => "\nNothing was changed; --apply writes this draft.",
-                (None, _) => {
-                    "\nNothing was changed; --apply writes draft 1, and --apply=2 draft 2."
+                (None, 1) if first_own.is_some() => {
+                    "\nNothing was changed; --apply writes this draft."
                 }
+                (None, 1) => "\nNothing was changed; --apply=1 writes this draft.",
+                (None, _) => "\nNothing was changed; --apply=N writes draft N.",
             })?;
         }
         if options.json {
             let mut answer = json!(report);
-            for (position, plan) in plans.iter().enumerate() {
-                answer["drafts"][position]["diff"] = json!(plan.as_ref().ok().map(Plan::diff));
+            let places =
+                [("drafts", report.drafts.len()), ("rival_drafts", report.rival_drafts.len())];
+            let places =
+                places.into_iter().flat_map(|(key, count)| (0..count).map(move |at| (key, at)));
+            for ((key, at), plan) in places.zip(&plans) {
+                answer[key][at]["diff"] = json!(plan.as_ref().ok().map(Plan::diff));
             }
             (answer["applied"], answer["live"]) = (json!(chosen), json!(live));
             out.json(&answer)?;
@@ -105,37 +119,28 @@ impl Tune {
         let tuning = LiveTuning::new(library, skill, self.live.options())?;
         tell(tuning.cost());
         ensure!(self.yes || confirm("Go on?") != Some(false), "nothing was sent");
-        live::cancelled_by_signals(|cancel| tuning.run(cancel, live::show_progress))
+        let line = ProgressLine::default();
+        cancelled_by_signals(|cancel| {
+            tuning.run(cancel, |stage, it| live::show_progress(&line, stage, it))
+        })
     }
+}
 
-    fn print_drafts(
-        &self,
-        report: &TuneReport,
-        plans: &[Result<Plan>],
-        out: &mut Output,
-    ) -> Result<()> {
-        let drafts = report.drafts.iter().zip(plans).zip(1..);
-        for ((draft, plan), number) in
-            drafts.filter(|it| self.apply.is_none_or(|chosen| chosen == it.1))
-        {
-            out.line(format_args!("\nDraft {number}, {}: {}", draft.kind, draft.summary))?;
-            for (verb, sentences) in
-                [("cuts", &draft.removed), ("adds", &draft.added), ("fixes", &draft.fixes)]
-            {
-                sentences
-                    .iter()
-                    .try_for_each(|it| out.line(format_args!("  {verb:<5} {}", quoted(it, out))))?;
-            }
-            draft.caveat.iter().try_for_each(|caveat| out.line(format_args!("! {caveat}")))?;
-            match plan {
-                Ok(plan) => {
-                    plan.warnings().iter().try_for_each(|it| out.line(format_args!("! {it}")))?;
-                    out.line(plan.diff().trim_end())?;
-                }
-                Err(error) => out.line(format_args!("! it can't be written: {error:#}"))?,
-            }
+fn print_draft(title: &str, draft: &Draft, plan: &Result<Plan>, out: &mut Output) -> Result<()> {
+    out.line(format_args!("\n{title}: {}", draft.summary))?;
+    for (verb, texts) in [("cuts", &draft.removed), ("adds", &draft.added), ("fixes", &draft.fixes)]
+    {
+        texts
+            .iter()
+            .try_for_each(|it| out.line(format_args!("  {verb:<5} {}", quoted(it, out))))?;
+    }
+    draft.caveat.iter().try_for_each(|caveat| out.line(format_args!("! {caveat}")))?;
+    match plan {
+        Ok(plan) => {
+            plan.warnings().iter().try_for_each(|it| out.line(format_args!("! {it}")))?;
+            out.line(plan.diff().trim_end())
         }
-        Ok(())
+        Err(error) => out.line(format_args!("! it can't be written: {error:#}")),
     }
 }
 
@@ -170,8 +175,7 @@ fn print_findings(report: &TuneReport, out: &mut Output) -> Result<()> {
                 .try_for_each(|it| out.line(format_args!("         {sign} {}", quoted(it, out))))?;
         }
     }
-    print_misses("Loses", &report.loses, out)?;
-    print_misses("Takes", &report.steals, out)?;
+    report.misses().iter().try_for_each(|(title, misses)| print_misses(title, misses, out))?;
     if !report.advice.is_empty() {
         out.line("\nFor you to change")?;
     }

@@ -166,3 +166,49 @@ mod live {
         }
     }
 }
+
+const GREEDY: &str = "Work with PDF files. Use when merging PDF files, splitting a PDF into pages, \
+    baking sourdough bread, rotating scanned pages, or filling in a PDF form.";
+
+#[test]
+fn a_rivals_draft_cuts_the_contested_clause_and_is_written_only_by_its_number() {
+    let sandbox = sandbox(GREEDY);
+    sandbox
+        .skill("kitchen", "Cook at home. Use when planning a dinner menu or choosing a side dish.");
+    let prompt = "help me with baking sourdough bread";
+    tests(&sandbox, "kitchen", &[prompt], true);
+    let before = sandbox.read(PDF_FILE);
+    let report = sandbox.json(&["tune", "kitchen", "--apply"]);
+    let draft = &report["rival_drafts"][0];
+    assert_eq!(
+        (&draft["skill"], &draft["removed"]),
+        (&json!("pdf"), &json!(["baking sourdough bread"])),
+        "{report}"
+    );
+    assert_eq!(sandbox.read(PDF_FILE), before);
+
+    let number = report["drafts"].as_array().unwrap().len() + 1;
+    sandbox.out(&["tune", "kitchen", &format!("--apply={number}")]);
+    assert!(sandbox.read(PDF_FILE).contains("into pages, rotating scanned pages"));
+}
+
+#[test]
+fn without_tests_a_shared_clause_goes_and_a_boundary_is_drawn_in_the_rivals_words() {
+    let clause = "reading the text of scanned documents and receipts";
+    let sandbox = sandbox(&format!(
+        "Work with PDF files. Use when merging PDF files, splitting a PDF into pages, {clause}, or filling in a PDF form."
+    ));
+    sandbox.skill(
+        "ocr",
+        "Recognise the text in scans. Use when reading scanned documents, \
+         extracting text from scanned receipts, or making a scanned PDF searchable.",
+    );
+    let report = sandbox.json(&["tune", "pdf"]);
+    let draft = &report["drafts"][0];
+    assert_eq!(draft["removed"], json!([clause]), "{report}");
+    assert_eq!(
+        draft["added"],
+        json!(["Do not use to recognise the text in scans; use ocr instead."])
+    );
+    assert!(draft["caveat"].as_str().unwrap().ends_with("then goes to ocr"));
+}

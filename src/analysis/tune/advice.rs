@@ -1,11 +1,10 @@
 //! What the description lacks, where only its author can write it. It names kinds of request, never a prompt's words.
 
-use std::collections::BTreeMap;
-
+use super::language::{han_count, is_chinese, latin_words};
 use super::probes::{Probe, Score, Source};
+use super::rivals::{self, Rival};
 use super::trial::Trial;
-use super::wording::{han_count, is_chinese, latin_words};
-use crate::agent::{ListedSkill, Reason};
+use crate::agent::Reason;
 use crate::base::text::counted;
 
 const WORDING_RULES: [&str; 3] = ["vague-description", "no-occasion", "first-person"];
@@ -47,31 +46,28 @@ pub fn of(trial: &Trial) -> Vec<Reason> {
 
 /// The two rivals with which it trades most prompts.
 fn rivalries(trial: &Trial) -> Vec<Reason> {
-    let (library, mut traded) = (&*trial.library, BTreeMap::<_, [usize; 2]>::new());
-    for (probe, score) in trial.probes.iter().zip(&trial.scores).filter(|it| !it.1.is_right) {
-        let (rival, side) = match (probe.source, score.winner) {
-            (Source::RivalTest(id) | Source::RivalDescription(id), _) => (ListedSkill::Own(id), 1),
-            (_, Some((winner, _))) if probe.is_wanted => (winner, 0),
-            _ => continue,
-        };
-        traded.entry(library.name_of(rival)).or_default()[side] += 1;
-    }
-    let mut traded: Vec<_> = traded.into_iter().collect();
-    traded.sort_by_key(|(_, [lost, taken])| std::cmp::Reverse(lost + taken));
-    let reason = |(name, counts): (&str, [usize; 2])| {
-        let cause = match counts {
+    let reason = |Rival { skill, wins, loses, shares }| {
+        let name = trial.library.name_of(skill);
+        let cause = match [wins.len(), loses.len()] {
+            [0, 0] => format!("it fits {} of {name} too", counted(shares.len(), "phrase")),
             [lost, 0] => format!("{name} takes {lost} of its prompts"),
             [0, taken] => format!("it takes {} from {name}", counted(taken, "prompt")),
             [lost, taken] => format!("{name} takes {lost} of its prompts, and loses {taken} to it"),
         };
-        Reason::new(
-            cause,
-            format!(
-                "say in each what the other does not do; if it and {name} do one job, keep only one"
-            ),
-        )
+        let mut remedy = String::from("say in each what the other does not do");
+        let is_switchable =
+            skill.id().is_none_or(|id| trial.library.entries[id].plugin().is_none());
+        remedy += &match (trial.library.claude("switch"), shlex::try_quote(name)) {
+            (Ok(_), Ok(name)) if is_switchable => {
+                format!(
+                    "; if the two do one job, hide one: `skilltui switch user-invocable-only {name}`"
+                )
+            }
+            _ => "; if the two do one job, keep only one".into(),
+        };
+        Reason::new(cause, remedy)
     };
-    traded.into_iter().take(2).map(reason).collect()
+    rivals::of(trial).into_iter().take(2).map(reason).collect()
 }
 
 fn language(trial: &Trial, lost: &[(&Probe, &Score)]) -> Option<Reason> {

@@ -4,22 +4,23 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::examples;
-use super::parts::{Part, Verdict};
-use super::probes::Source;
+use super::parts::Part;
+use super::search::{self, Found};
 use super::trial::{Comparison, Trial, Variant};
-use super::wording::{Revision, is_chinese};
+use super::wording::{Revision, Step};
 use crate::analysis::cost;
-use crate::base::text::counted;
+use crate::analysis::tester::NO_SKILL;
+use crate::base::text::{counted, names_of};
 use crate::library::SkillId;
-
-const MOST_BOUNDARIES: usize = 2;
-const MOST_OCCASIONS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Draft {
     /// `sharper`, `shorter` or `live`.
     pub kind: &'static str,
+    /// Whose description it is: the tuned skill's, or a rival's.
+    pub skill: String,
+    #[serde(skip)]
+    pub id: SkillId,
     /// What it gains, as a phrase.
     pub summary: String,
     /// The text of the skill's line.
@@ -36,152 +37,98 @@ pub struct Draft {
     pub file: String,
 }
 
-/// The drafts that break no probe and no test of the library.
-pub fn offline(trial: &Trial, parts: &[Part]) -> Option<Vec<Draft>> {
-    let mut drafts: Vec<Draft> = Vec::new();
-    for (kind, best) in [("sharper", sharper(trial, parts)?), ("shorter", shorter(trial, parts)?)] {
-        let Some((revision, variant)) = best else { continue };
-        if drafts.iter().all(|draft| draft.file != variant.file) && holds_tests(trial, &variant)? {
-            let removed = revision.removed.iter().map(|&at| parts[at].text.clone()).collect();
-            drafts.push(Draft {
-                removed,
-                added: revision.added,
-                ..Draft::of(kind, trial, variant)
-            });
-        }
-    }
-    Some(drafts)
+/// It settles prompts, and breaks no test of the library. The outer `None` is a cancel.
+pub fn sharper(trial: &Trial) -> Option<Option<Draft>> {
+    Some(search::sharper(trial)?.map(|found| Draft::revised("sharper", trial, found)))
 }
 
-pub fn holds_tests(trial: &Trial, variant: &Variant) -> Option<bool> {
-    Some(trial.watch.effect(&trial.tester, &variant.tester, trial.step())?.broken.is_empty())
+/// It cuts what can go, the longest first.
+pub fn shorter(trial: &Trial, parts: &[Part]) -> Option<Option<Draft>> {
+    let mut optional: Vec<_> = (0..parts.len()).filter(|&at| parts[at].is_optional).collect();
+    optional.sort_by_key(|&at| Reverse(parts[at].tokens));
+    let mut best: Option<Found> = None;
+    for sentence in optional {
+        let so_far = best.as_ref().map_or_else(Revision::default, |it| it.revision.clone());
+        let revision = so_far.with(Step::Remove(sentence));
+        let Some(file) = trial.wording.file_after(&revision) else { continue };
+        let variant = trial.variant(file)?;
+        // Against the original, so that small losses can't add up.
+        let Comparison { broken, weakened, .. } = trial.compare(&trial.scores, &variant.scores);
+        if broken.is_empty() && weakened.is_empty() && trial.new_finding(&variant).is_none() {
+            best = Some(Found { revision, variant, ceded: Vec::new() });
+        }
+    }
+    let Some(found) = best else { return Some(None) };
+    Some(trial.holds_tests(&found.variant)?.then(|| Draft::revised("shorter", trial, found)))
 }
 
 impl Draft {
+    /// `Draft 2, sharper, for its rival pdf`.
+    pub fn title(&self, number: usize, tuned: SkillId) -> String {
+        let whose = if self.id == tuned {
+            String::new()
+        } else {
+            format!(", for its rival {}", self.skill)
+        };
+        format!("Draft {number}, {}{whose}", self.kind)
+    }
+
+    fn revised(
+        kind: &'static str,
+        trial: &Trial,
+        Found { revision, variant, ceded }: Found,
+    ) -> Self {
+        let cession = |&at: &usize| {
+            let winner =
+                variant.scores[at].winner.map_or(NO_SKILL, |it| trial.library.name_of(it.0));
+            format!("“{}” then goes to {winner}", trial.probes[at].prompt)
+        };
+        let mut caveats: Vec<_> = ceded.iter().map(cession).collect();
+        let mut draft = Self::of(kind, trial, variant);
+        caveats.extend(draft.caveat.take());
+        Self {
+            removed: trial.wording.removed(&revision).map(String::from).collect(),
+            added: revision.added().map(String::from).collect(),
+            caveat: (!caveats.is_empty()).then(|| caveats.join("; ")),
+            ..draft
+        }
+    }
+
     pub(super) fn of(kind: &'static str, trial: &Trial, variant: Variant) -> Self {
         let (skill, drafted) = (trial.skill, &variant.tester.library);
         let [before, tokens] = [&trial.library, drafted].map(|it| cost::full_tier1(it, skill));
-        let Comparison { fixed, eased, .. } = trial.compare(&trial.scores, &variant.scores);
-        let gain = match fixed.len() {
-            0 if !eased.is_empty() => {
-                format!("comes closer on {}, but fixes none", counted(eased.len(), "failing test"))
-            }
-            0 => "holds the same prompts".into(),
-            count => format!("gets {} right", counted(count, "more prompt")),
+        let Comparison { fixed, eased, released, .. } =
+            trial.compare(&trial.scores, &variant.scores);
+        let gains = [
+            (fixed.len(), format!("gets {} right", counted(fixed.len(), "more prompt"))),
+            (eased.len(), format!("comes closer on {}", counted(eased.len(), "failing test"))),
+            (
+                released.len(),
+                format!("no longer fits {} of a rival", counted(released.len(), "phrase")),
+            ),
+        ];
+        let gains: Vec<_> = gains.iter().filter(|it| it.0 > 0).map(|it| &*it.1).collect();
+        let gain = match names_of(&gains) {
+            gain if !gain.is_empty() => gain,
+            _ if kind == "sharper" => "draws the line, though no estimated verdict turns".into(),
+            _ => "holds the same prompts".into(),
         };
         let over = trial.library.with_draft(skill, variant.file.clone()).over_budget();
         let pushed_out = over.saturating_sub(trial.library.over_budget());
+        let crowding =
+            format!("it pushes {} out of the budget", counted(pushed_out, "more description"));
         Self {
             kind,
+            skill: drafted.entries[skill].name.clone(),
+            id: skill,
             summary: format!("{gain}; {before} → {tokens} tokens"),
             description: drafted.entries[skill].description.clone(),
             tokens,
             removed: Vec::new(),
             added: Vec::new(),
             fixes: fixed.iter().map(|&at| trial.probes[at].prompt.clone()).collect(),
-            caveat: (pushed_out > 0).then(|| {
-                format!("it pushes {} out of the budget", counted(pushed_out, "more description"))
-            }),
+            caveat: (pushed_out > 0).then_some(crowding),
             file: variant.file,
         }
-    }
-}
-
-type Best = Option<(Revision, Variant)>;
-
-enum Step {
-    Remove(usize),
-    Add(String),
-}
-
-/// Takes each step that `is_better` than those taken so far, given whether it helps a probe and whether it weakens one.
-fn climb(trial: &Trial, steps: Vec<Step>, is_better: fn(bool, bool) -> bool) -> Option<Best> {
-    let mut best: Best = None;
-    for step in steps {
-        let so_far = best.as_ref().map(|(revision, _)| revision.clone()).unwrap_or_default();
-        let revision = match step {
-            Step::Remove(sentence) => so_far.without(sentence),
-            Step::Add(sentence) => so_far.with(sentence),
-        };
-        let Some(file) = trial.wording.file_after(&revision) else { continue };
-        let variant = trial.variant(file)?;
-        let scores = best.as_ref().map_or(&trial.scores, |(_, variant)| &variant.scores);
-        let gain = trial.compare(scores, &variant.scores);
-        // Against the original, so that small losses can't add up.
-        let has_weakened = !trial.compare(&trial.scores, &variant.scores).weakened.is_empty();
-        if gain.broken.is_empty()
-            && is_better(gain.fixed.len() + gain.eased.len() > 0, has_weakened)
-            && trial.new_finding(&variant).is_none()
-        {
-            best = Some((revision, variant));
-        }
-    }
-    Some(best)
-}
-
-fn shorter(trial: &Trial, parts: &[Part]) -> Option<Best> {
-    let mut optional: Vec<_> = (0..parts.len()).filter(|&at| parts[at].is_optional).collect();
-    optional.sort_by_key(|&at| Reverse(parts[at].tokens));
-    climb(trial, optional.into_iter().map(Step::Remove).collect(), |_, weakens| !weakens)
-}
-
-fn sharper(trial: &Trial, parts: &[Part]) -> Option<Best> {
-    let is_harmful = |&at: &usize| parts[at].is_optional && parts[at].verdict == Verdict::Costs;
-    let cuts = (0..parts.len()).filter(is_harmful).map(Step::Remove);
-    let in_chinese = is_chinese(&trial.library.entries[trial.skill].description);
-    let boundaries = victims(trial).into_iter().filter_map(|it| boundary(trial, it, in_chinese));
-    let added = occasions(trial, in_chinese).into_iter().chain(boundaries).map(Step::Add);
-    climb(trial, cuts.chain(added).collect(), |helps, _| helps)
-}
-
-/// The occasions that the body names, and the description does not win.
-fn occasions(trial: &Trial, in_chinese: bool) -> Option<String> {
-    let probes = trial.probes.iter().zip(&trial.scores);
-    // One that a rival wins may well be the rival's.
-    let lost = probes.filter(|(it, score)| it.source == Source::Body && score.winner.is_none());
-    let lost: Vec<_> = lost.map(|(it, _)| in_lower_case(&it.prompt)).take(MOST_OCCASIONS).collect();
-    (!lost.is_empty()).then(|| match in_chinese {
-        true => format!("也适用于：{}。", lost.join("；")),
-        false => format!("Also use for: {}.", lost.join("; ")),
-    })
-}
-
-/// The skills whose prompts it takes, the hardest hit first.
-fn victims(trial: &Trial) -> Vec<SkillId> {
-    let wrong = trial.probes.iter().zip(&trial.scores).filter(|(_, score)| !score.is_right);
-    let mut owners: Vec<_> = wrong
-        .filter_map(|(probe, _)| match probe.source {
-            Source::RivalTest(id) | Source::RivalDescription(id) => Some(id),
-            _ => None,
-        })
-        .collect();
-    owners.sort();
-    let mut counts: Vec<_> = owners.chunk_by(|a, b| a == b).collect();
-    counts.sort_by_key(|same| Reverse(same.len()));
-    counts.iter().take(MOST_BOUNDARIES).map(|same| same[0]).collect()
-}
-
-/// A sentence that hands the rival its own job, in the rival's words.
-fn boundary(trial: &Trial, rival: SkillId, in_chinese: bool) -> Option<String> {
-    let (own, rival) = (&trial.library.entries[trial.skill], &trial.library.entries[rival]);
-    let is_said = |it: &super::wording::Sentence| {
-        it.text.contains(&rival.name) && examples::rules_out(&it.text)
-    };
-    if own.name == rival.name || trial.wording.sentences.iter().any(is_said) {
-        return None;
-    }
-    let (name, job) = (&rival.name, in_lower_case(&examples::opening(&rival.description)?));
-    Some(match in_chinese {
-        true => format!("不适用于 {name} 负责的事：{job}。"),
-        false => format!("Not for what {name} does: {job}."),
-    })
-}
-
-/// Without the capital that opened a sentence. `PDF` and `GitHub` keep theirs.
-fn in_lower_case(text: &str) -> String {
-    let word = text.split(' ').next().unwrap_or(text);
-    match word.chars().skip(1).any(char::is_uppercase) {
-        true => text.to_owned(),
-        false => word.to_lowercase() + &text[word.len()..],
     }
 }

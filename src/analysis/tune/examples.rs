@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use regex::Regex;
 
-use super::wording::han_count;
+use super::language::han_count;
 use crate::rank::description_phrases;
 
 /// What stands around the request in "Use when the user wants to …" and "当用户想……时使用".
@@ -23,6 +23,7 @@ const OCCASION_HEADING: &str = r"(?i-u:^when to (?:use|apply|activate|trigger|in
 const NO_REQUEST: &str = r"(?i-u:^(?:an?|the|but|not|it|this|which|even|especially|with|without|so|then|from|in|via)\b|\b(?:this skill|trigger|invocation|invoked?)\b)|[本此该]技能|[触觸][发發]";
 const OCCASION: &str = r"(?i-u:\b(?:when|whenever|triggers?|triggered|use (?:this skill |it )?(?:for|to|if))\b)|[时時]使用|[触觸][发發]|[适適]用|[当當]用[户戶]";
 const LIMIT: &str = r"(?i-u:\b(?:not|never|only|must|cannot|instead|requires?)\b|n't\b)|不[会會能支]|[仅僅]|只[在能]|必[须須]";
+const CHINESE_OCCASION: &str = r"[当當]([^。；]+?)[时時][，,]? ?(?:[应應请請]?使用|[触觸][发發]|[调調]用|激活)|(?:^|[，；])[适適]?用[于於][：:]?([^。；，]+)";
 const LONGEST: usize = 160;
 
 struct Patterns {
@@ -32,13 +33,14 @@ struct Patterns {
     no_request: Regex,
     occasion: Regex,
     limit: Regex,
+    chinese_occasion: Regex,
 }
 
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
-    let [frame, closing, heading, no_request, occasion, limit] =
-        [FRAME, CLOSING, OCCASION_HEADING, NO_REQUEST, OCCASION, LIMIT]
+    let [frame, closing, heading, no_request, occasion, limit, chinese_occasion] =
+        [FRAME, CLOSING, OCCASION_HEADING, NO_REQUEST, OCCASION, LIMIT, CHINESE_OCCASION]
             .map(|it| Regex::new(it).expect("it is a tested constant"));
-    Patterns { frame, closing, heading, no_request, occasion, limit }
+    Patterns { frame, closing, heading, no_request, occasion, limit, chinese_occasion }
 });
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +83,12 @@ pub fn opening(text: &str) -> Option<String> {
     let clauses = text.split(['.', ';', ':', '(', '—', '\n', '。', '；', '：', '（']);
     let first = clauses.map(request_in).find(|clause| is_request(clause, 3))?;
     (!rules_out(&first)).then_some(first)
+}
+
+/// What stands between "当用户需要" and "时使用", or after "适用于".
+pub fn occasion_in_chinese(sentence: &str) -> Option<String> {
+    let found = PATTERNS.chinese_occasion.captures(sentence)?;
+    Some(request_in(found.get(1).or(found.get(2))?.as_str())).filter(|it| is_request(it, 3))
 }
 
 /// The items that a body lists under a heading such as "When to use".

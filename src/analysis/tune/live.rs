@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
-use super::drafts::{Draft, holds_tests};
+use super::drafts::Draft;
 use super::probes::Probe;
 use super::report::obstacle;
 use super::requests::{self, PROMPTS};
@@ -252,7 +252,7 @@ fn screened(trial: &Trial, description: &str) -> Option<Result<Variant, String>>
     let variant = trial.variant(file)?;
     Some(match trial.new_finding(&variant) {
         Some(rule) => Err(format!("lint finds {rule}")),
-        None if !holds_tests(trial, &variant)? => {
+        None if !trial.holds_tests(&variant)? => {
             Err("it likely breaks a test of the library".into())
         }
         None => Ok(variant),

@@ -4,11 +4,17 @@ mod advice;
 mod contest;
 mod drafts;
 mod examples;
+mod language;
+mod lists;
 mod live;
 mod parts;
 mod probes;
 mod report;
 mod requests;
+mod rivals;
+mod search;
+mod sentences;
+mod steps;
 mod trial;
 mod wording;
 

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::examples;
+use super::language::is_chinese;
 use super::trial::{Comparison, Trial};
-use super::wording::{DESCRIPTION, Revision, is_chinese};
+use super::wording::{DESCRIPTION, Revision, Step};
 use crate::base::text::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -57,7 +58,8 @@ pub fn weigh(trial: &Trial) -> Option<Vec<Part>> {
 
 fn part(trial: &Trial, position: usize) -> Option<Part> {
     let sentence = &trial.wording.sentences[position];
-    let variant = match trial.wording.file_after(&Revision::default().without(position)) {
+    let variant = match trial.wording.file_after(&Revision::default().with(Step::Remove(position)))
+    {
         // With no description at all the agent would fall back on something else.
         Some(file) if trial.wording.sentences.len() > 1 => Some(trial.variant(file)?),
         _ => None,
@@ -106,7 +108,7 @@ fn part(trial: &Trial, position: usize) -> Option<Part> {
 }
 
 /// The real model reads these better than the estimate does, so no draft cuts them.
-fn job(trial: &Trial, position: usize) -> Option<&'static str> {
+pub fn job(trial: &Trial, position: usize) -> Option<&'static str> {
     let sentences = &trial.wording.sentences;
     let own = &sentences[position];
     let mut earlier = sentences[..position].iter();

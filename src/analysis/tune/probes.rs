@@ -6,7 +6,7 @@ use super::examples::{self, spread};
 use super::wording::Wording;
 use crate::agent::ListedSkill;
 use crate::analysis::Monitor;
-use crate::analysis::tester::Tester;
+use crate::analysis::tester::{Outcome, Tester};
 use crate::analysis::tests::{Test, ordinary_prompts};
 use crate::library::{Library, SkillId};
 
@@ -14,12 +14,17 @@ use crate::library::{Library, SkillId};
 const MOST_OWN_TESTS: usize = 60;
 const MOST_OWN_EXAMPLES: usize = 24;
 const MOST_BODY_EXAMPLES: usize = 6;
-const MOST_UNWANTED: usize = 24;
+const MOST_RIVAL_TESTS: usize = 20;
+const MOST_RIVAL_PHRASES: usize = 12;
 const MOST_ORDINARY: usize = 4;
 const NEIGHBOURS: usize = 4;
 const EXAMPLES_OF_A_NEIGHBOUR: usize = 8;
+const OCCASIONS_OF_A_NEIGHBOUR: usize = 4;
 /// Below this first estimate, leaving out a sentence hardly makes the skill win.
 const WITHIN_REACH: f32 = 0.005;
+
+/// Past these log odds a skill is plainly out, or plainly in.
+const ODDS: [f32; 2] = [-4.0, 10.0];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -30,7 +35,10 @@ pub enum Source {
     /// A user's words that its description quotes.
     Quotation,
     Body,
-    RivalDescription(SkillId),
+    RivalText(SkillId),
+    /// The same, put as if that rival were not installed. A rival wins its own words by their spelling, so only
+    /// this shows that a user's words for them could go either way.
+    Shared(SkillId),
     Ordinary,
     /// Written by the model in a live tuning.
     Written,
@@ -49,14 +57,21 @@ impl Source {
         matches!(self, Self::Test | Self::RivalTest(_))
     }
 
+    pub fn rival(self) -> Option<SkillId> {
+        match self {
+            Self::RivalTest(id) | Self::RivalText(id) | Self::Shared(id) => Some(id),
+            _ => None,
+        }
+    }
+
     pub fn label(self, library: &Library) -> String {
         match self {
             Self::Test => "its test".into(),
             Self::RivalTest(id) => format!("a test of {}", library.entries[id].name),
             Self::Clause | Self::Quotation => "from its description".into(),
             Self::Body => "from its body".into(),
-            Self::RivalDescription(id) => {
-                format!("from the description of {}", library.entries[id].name)
+            Self::RivalText(id) | Self::Shared(id) => {
+                format!("from the text of {}", library.entries[id].name)
             }
             Self::Ordinary => "an ordinary prompt".into(),
             Self::Written => "written by Claude".into(),
@@ -65,11 +80,13 @@ impl Source {
 }
 
 /// Where two sources give one prompt, a test counts before an example, and the skill's own before a rival's.
+/// With an `opponent`, that is the only rival.
 pub fn gather(
     tester: &Tester,
     skill: SkillId,
     wording: &Wording,
     tests: &[Test],
+    opponent: Option<SkillId>,
     monitor: Monitor,
 ) -> Option<Vec<Probe>> {
     let library = &*tester.library;
@@ -81,31 +98,41 @@ pub fn gather(
     let own_prompts: FxHashSet<_> = own.iter().map(|test| &*test.prompt).collect();
     let (own, of_no_skill): (Vec<_>, Vec<_>) = own.into_iter().partition(|it| it.skill.is_some());
 
-    let mut unwanted: Vec<_> =
-        of_no_skill.iter().map(|test| probe(&test.prompt, false, Source::Test)).collect();
     let others = others.iter().filter(|it| it.should_trigger && !own_prompts.contains(&*it.prompt));
-    unwanted.extend(
-        others.filter_map(|it| Some(probe(&it.prompt, false, Source::RivalTest(it.skill?)))),
-    );
-    for rival in tester.neighbours(skill, NEIGHBOURS) {
-        let found = examples::in_text(&library.entries[rival].description);
-        let found = spread(found, EXAMPLES_OF_A_NEIGHBOUR);
-        unwanted.extend(found.map(|it| probe(&it.prompt, false, Source::RivalDescription(rival))));
+    let others = others.filter(|it| opponent.is_none() || it.skill == opponent);
+    let others =
+        others.filter_map(|it| Some(probe(&it.prompt, false, Source::RivalTest(it.skill?))));
+    let others =
+        of_no_skill.iter().map(|test| probe(&test.prompt, false, Source::Test)).chain(others);
+    let mut phrases = Vec::new();
+    for rival in opponent.map_or_else(|| tester.neighbours(skill, NEIGHBOURS), |it| vec![it]) {
+        let entry = &library.entries[rival];
+        let described = spread(examples::in_text(&entry.description), EXAMPLES_OF_A_NEIGHBOUR);
+        let occasions = spread(examples::in_body(entry.skill().body()), OCCASIONS_OF_A_NEIGHBOUR);
+        let found = described.map(|it| it.prompt).chain(occasions);
+        phrases.extend(found.map(|it| probe(&it, false, Source::Shared(rival))));
     }
-    unwanted.extend(ordinary_prompts().iter().map(|it| probe(it, false, Source::Ordinary)));
-    let scores = monitor.map(&unwanted, |it| tester.test_quickly(&it.prompt).score_of(skill))?;
-    let mut near: Vec<_> =
-        unwanted.into_iter().zip(scores).filter(|it| it.1 >= WITHIN_REACH).collect();
-    near.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let ordinary = if opponent.is_none() { ordinary_prompts() } else { Vec::new() };
+    let ordinary = ordinary.iter().map(|it| probe(it, false, Source::Ordinary));
 
     let own = spread(own, MOST_OWN_TESTS);
     let mut probes: Vec<_> =
         own.map(|it| probe(&it.prompt, it.should_trigger, Source::Test)).collect();
-    let (ordinary, near): (Vec<_>, Vec<_>) =
-        near.into_iter().map(|(probe, _)| probe).partition(|it| it.source == Source::Ordinary);
-    probes.extend(
-        near.into_iter().take(MOST_UNWANTED).chain(ordinary.into_iter().take(MOST_ORDINARY)),
-    );
+    for (unwanted, most) in [
+        (others.collect(), MOST_RIVAL_TESTS),
+        (phrases, MOST_RIVAL_PHRASES),
+        (ordinary.collect(), MOST_ORDINARY),
+    ] {
+        let scores = monitor.map(&unwanted, |it| {
+            let has_chance = matches!(it.source, Source::Shared(_))
+                || tester.may_read(&it.prompt, |it| it.id() == Some(skill));
+            if has_chance { it.outcome(tester, false).score_of(skill) } else { 0.0 }
+        })?;
+        let mut near: Vec<_> =
+            unwanted.into_iter().zip(scores).filter(|it| it.1 >= WITHIN_REACH).collect();
+        near.sort_by(|a, b| b.1.total_cmp(&a.1));
+        probes.extend(near.into_iter().take(most).map(|(probe, _)| probe));
+    }
     let each = (MOST_OWN_EXAMPLES / wording.sentences.len().max(1)).max(3);
     for example in wording.sentences.iter().flat_map(|it| spread(examples::in_text(&it.text), each))
     {
@@ -126,16 +153,36 @@ pub fn gather(
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
     pub own: f32,
+    /// Its log odds against no skill, which still move where `own` is near 0 or 1.
+    pub odds: f32,
     pub is_right: bool,
     pub winner: Option<(ListedSkill, f32)>,
 }
 
 impl Probe {
+    /// Whether the skill fires on it and should not. It may be right to fire on an ordinary prompt.
+    pub fn is_taken(&self, score: &Score) -> bool {
+        !self.is_wanted && !score.is_right && self.source != Source::Ordinary
+    }
+
+    fn outcome(&self, tester: &Tester, is_read: bool) -> Outcome {
+        match self.source {
+            Source::Shared(rival) => tester
+                .test_without(&self.prompt, Some(ListedSkill::Own(rival)), is_read)
+                .unwrap_or_default(),
+            _ if is_read => tester.test(&self.prompt),
+            _ => tester.test_quickly(&self.prompt),
+        }
+    }
+
     pub fn score(&self, tester: &Tester, skill: SkillId) -> Score {
-        let outcome = tester.test(&self.prompt);
+        let outcome = self.outcome(tester, true);
         let winner = outcome.ranking.first().filter(|best| outcome.fires.contains(&best.skill));
         Score {
             own: outcome.score_of(skill),
+            odds: (outcome.score_of(skill) / outcome.no_skill.max(f32::EPSILON))
+                .ln()
+                .clamp(ODDS[0], ODDS[1]),
             is_right: outcome.is_fired(skill) == self.is_wanted,
             winner: winner.map(|best| (best.skill, best.score)),
         }

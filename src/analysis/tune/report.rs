@@ -6,6 +6,7 @@ use super::advice;
 use super::drafts::{self, Draft};
 use super::parts::{self, Part};
 use super::probes::{Probe, Score, Source};
+use super::rivals;
 use super::trial::Trial;
 use crate::agent::{Reason, Status};
 use crate::analysis::tester::{NO_SKILL, Tester};
@@ -26,10 +27,14 @@ pub struct TuneReport {
     pub loses: Vec<Miss>,
     /// The prompts that it wins, and should not.
     pub steals: Vec<Miss>,
+    /// Its rivals' phrases that it fits too, so that a user's words for them could go either way.
+    pub shares: Vec<Miss>,
     #[serde(serialize_with = "reasons")]
     pub advice: Vec<Reason>,
     /// The best first.
     pub drafts: Vec<Draft>,
+    /// For the other side of a rivalry, where that is the one to change.
+    pub rival_drafts: Vec<Draft>,
     /// What the reader must know to trust it.
     pub caveats: Vec<String>,
 }
@@ -90,15 +95,28 @@ impl TuneReport {
             .iter()
             .zip(&trial.scores)
             .any(|(it, score)| it.is_wanted && score.is_right);
-        let mut drafts = drafts::offline(&trial, &parts)?;
+        let mut drafts = Vec::from_iter(drafts::sharper(&trial)?);
         // With nothing won, any cut would seem to hold.
         drafts.retain(|draft| wins_any || !draft.fixes.is_empty());
-        let misses = |is_wanted| -> Vec<_> {
-            let probes = trial.probes.iter().zip(&trial.scores);
-            let wrong = probes.filter(|(it, score)| it.is_wanted == is_wanted && !score.is_right);
-            wrong.map(|(probe, score)| Miss::of(library, probe, score)).collect()
+        let rival = rivals::other_side(&trial).filter(|&it| obstacle(library, it).is_none());
+        let rival_drafts = match rival {
+            Some(rival) => Vec::from_iter(drafts::sharper(&trial.of_rival(rival)?)?),
+            None => Vec::new(),
         };
-        let (loses, steals) = (misses(true), misses(false));
+        let shorter = if wins_any { drafts::shorter(&trial, &parts)? } else { None };
+        drafts.extend(shorter.filter(|new| drafts.iter().all(|old| old.file != new.file)));
+        let misses = |is_wanted, is_shared| -> Vec<_> {
+            let wrong = trial.positions(|probe, score| {
+                let kind = (probe.is_wanted, matches!(probe.source, Source::Shared(_)));
+                !score.is_right && kind == (is_wanted, is_shared)
+            });
+            wrong
+                .iter()
+                .map(|&at| Miss::of(library, &trial.probes[at], &trial.scores[at]))
+                .collect()
+        };
+        let (loses, steals, shares) =
+            (misses(true, false), misses(false, false), misses(false, true));
         let wanted = trial.probes.iter().filter(|probe| probe.is_wanted).count();
         Some(Self {
             headline: format!(
@@ -115,17 +133,29 @@ impl TuneReport {
             parts,
             loses,
             steals,
+            shares,
             drafts,
+            rival_drafts,
         })
+    }
+
+    /// In the order of their numbers.
+    pub fn all_drafts(&self) -> Vec<&Draft> {
+        self.drafts.iter().chain(&self.rival_drafts).collect()
+    }
+
+    /// The prompts that go wrong, under their headings.
+    pub fn misses(&self) -> [(&'static str, &[Miss]); 3] {
+        [("Loses", &self.loses), ("Takes", &self.steals), ("Also fits", &self.shares)]
     }
 
     /// What to say where there is no draft.
     pub fn without_drafts(&self) -> Option<&'static str> {
-        let remark = match self.loses.is_empty() && self.steals.is_empty() {
+        let remark = match self.misses().iter().all(|(_, misses)| misses.is_empty()) {
             true => "No draft: nothing here goes wrong, and no sentence can safely go",
             false => "No draft: cutting and adding from the skills' own text fixes none of this",
         };
-        (self.drafts.is_empty() && !self.parts.is_empty()).then_some(remark)
+        (self.all_drafts().is_empty() && !self.parts.is_empty()).then_some(remark)
     }
 }
 
@@ -133,6 +163,9 @@ impl Miss {
     fn of(library: &Library, probe: &Probe, score: &Score) -> Self {
         let (source, own) = (probe.source.label(library), percent(score.own));
         let note = match score.winner {
+            _ if matches!(probe.source, Source::Shared(_)) => {
+                format!("{source}; without that skill it would fire at {own}")
+            }
             _ if !probe.is_wanted => format!("{source}; it fires at {own}"),
             Some((winner, best)) => {
                 format!(
@@ -153,14 +186,14 @@ fn basis(trial: &Trial) -> String {
         Source::Test => 0,
         Source::RivalTest(_) => 1,
         Source::Clause | Source::Quotation | Source::Body | Source::Written => 2,
-        Source::RivalDescription(_) => 3,
+        Source::RivalText(_) | Source::Shared(_) => 3,
         Source::Ordinary => 4,
     };
     let kinds = [
         ("test", " of its own"),
         ("test", " of its rivals"),
         ("phrase", " from its own text"),
-        ("phrase", " from its rivals' descriptions"),
+        ("phrase", " from its rivals' texts"),
         ("ordinary prompt", ""),
     ];
     let counts = kinds.iter().enumerate().filter_map(|(at, (noun, whose))| {

@@ -1,9 +1,13 @@
-//! The fields that make a skill's line, as sentences that can be left out and added to.
+//! The fields that make a skill's line, as sentences and items that can be left out and added to.
 
 use std::ops::Range;
 
+use super::examples;
+use super::language::is_chinese;
+use super::lists::{List, lists};
 use crate::agent::claude::Frontmatter;
 use crate::agent::{Entry, edit};
+use crate::base::text::spliced_all;
 use crate::skill::written::Typed;
 
 pub const DESCRIPTION: &str = "description";
@@ -21,23 +25,35 @@ pub struct Sentence {
     pub field: &'static str,
     pub text: String,
     range: Range<usize>,
+    lists: Vec<List>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// The sentence at this position.
+    Remove(usize),
+    Cut {
+        sentence: usize,
+        list: usize,
+        item: usize,
+    },
+    Add(String),
 }
 
 /// A change to the wording.
 #[derive(Clone, Debug, Default)]
-pub struct Revision {
-    /// Positions of sentences.
-    pub removed: Vec<usize>,
-    pub added: Vec<String>,
-}
+pub struct Revision(Vec<Step>);
 
 impl Revision {
-    pub fn without(&self, sentence: usize) -> Self {
-        Self { removed: [&self.removed[..], &[sentence]].concat(), ..self.clone() }
+    pub fn with(mut self, step: Step) -> Self {
+        self.0.push(step);
+        self
     }
 
-    pub fn with(&self, sentence: String) -> Self {
-        Self { added: [&self.added[..], &[sentence]].concat(), ..self.clone() }
+    pub fn added(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .filter_map(|step| if let Step::Add(text) = step { Some(&**text) } else { None })
     }
 }
 
@@ -55,25 +71,78 @@ impl Wording {
         for (field, text) in &fields {
             for group in sentences(text).chunks(count.div_ceil(MOST_PARTS).max(1)) {
                 let range = group[0].start..group[group.len() - 1].end;
-                all.push(Sentence { field, text: text[range.clone()].to_owned(), range });
+                let text = text[range.clone()].to_owned();
+                all.push(Sentence { field, lists: lists(&text), text, range });
             }
         }
         Self { file, fields, sentences: all }
     }
 
-    /// The skill's file after `revision`, unless its frontmatter can't be edited.
+    /// A cut for each item that a list can do without. What a sentence rules out stays.
+    pub fn optional_items(&self) -> Vec<Step> {
+        let mut cuts = Vec::new();
+        let sentences = self.sentences.iter().enumerate();
+        for (sentence, own) in sentences.filter(|(_, it)| !examples::rules_out(&it.text)) {
+            for (list, items) in own.lists.iter().map(|it| it.optional(&own.text)).enumerate() {
+                cuts.extend(items.into_iter().map(|item| Step::Cut { sentence, list, item }));
+            }
+        }
+        cuts
+    }
+
+    pub fn text_of<'s>(&'s self, step: &'s Step) -> &'s str {
+        match step {
+            Step::Remove(sentence) => &self.sentences[*sentence].text,
+            Step::Cut { sentence, list, item } => {
+                let Sentence { text, lists, .. } = &self.sentences[*sentence];
+                &text[lists[*list].items[*item].clone()]
+            }
+            Step::Add(text) => text,
+        }
+    }
+
+    /// The texts that `revision` takes out.
+    pub fn removed<'s>(&'s self, Revision(steps): &'s Revision) -> impl Iterator<Item = &'s str> {
+        let removes = |step: &&Step| match step {
+            Step::Remove(_) => true,
+            Step::Cut { sentence, .. } => !steps.contains(&Step::Remove(*sentence)),
+            Step::Add(_) => false,
+        };
+        steps.iter().filter(removes).map(|step| self.text_of(step))
+    }
+
+    /// `None` if a list would lose most of its items.
+    fn sentence_after(&self, sentence: usize, Revision(steps): &Revision) -> Option<String> {
+        let (Sentence { text, lists, .. }, mut edits) = (&self.sentences[sentence], Vec::new());
+        for (list, own) in lists.iter().enumerate() {
+            let is_kept = |&item: &usize| !steps.contains(&Step::Cut { sentence, list, item });
+            let kept: Vec<_> = (0..own.items.len()).filter(is_kept).collect();
+            if 2 * kept.len() < own.items.len() {
+                return None;
+            }
+            edits.extend((kept.len() < own.items.len()).then(|| own.keeping(text, &kept)));
+        }
+        Some(spliced_all(text, edits))
+    }
+
+    /// The skill's file after `revision`, unless that guts a list or its frontmatter can't be edited.
     pub fn file_after(&self, revision: &Revision) -> Option<String> {
         let mut file = self.file.clone();
         for (field, before) in &self.fields {
             let mut text = before.clone();
             for (position, sentence) in self.sentences.iter().enumerate().rev() {
-                if sentence.field == *field && revision.removed.contains(&position) {
+                if sentence.field == *field && revision.0.contains(&Step::Remove(position)) {
                     let end = text.len() - text[sentence.range.end..].trim_start().len();
                     text.replace_range(sentence.range.start..end, "");
+                } else if sentence.field == *field {
+                    text.replace_range(
+                        sentence.range.clone(),
+                        &self.sentence_after(position, revision)?,
+                    );
                 }
             }
             if *field == DESCRIPTION {
-                text = revision.added.iter().fold(text, |text, added| followed_by(&text, added));
+                text = revision.added().fold(text, |text, added| followed_by(&text, added));
             }
             file = match text.trim() {
                 _ if text == *before => file,
@@ -115,19 +184,6 @@ fn followed_by(text: &str, sentence: &str) -> String {
         _ => ". ",
     };
     [text, joint, sentence].concat()
-}
-
-pub fn han_count(text: &str) -> usize {
-    text.chars().filter(|c| ('\u{3400}'..='\u{9fff}').contains(c)).count()
-}
-
-pub fn latin_words(text: &str) -> usize {
-    text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 1).count()
-}
-
-pub fn is_chinese(text: &str) -> bool {
-    han_count(text) > latin_words(text)
-        && !text.contains(|c| ('\u{3040}'..='\u{30ff}').contains(&c))
 }
 
 #[cfg(test)]
