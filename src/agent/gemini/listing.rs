@@ -8,7 +8,7 @@ use super::release::{BUNDLED, FIXED_TEXT};
 use super::settings::Settings;
 use crate::agent::common::precedence::{self, CHARACTERS_PER_TOKEN, exclude};
 use crate::agent::common::xml::skill_element;
-use crate::agent::{Assumptions, Found, Listing, Reason, Resolution, SkillId, Status};
+use crate::agent::{Assumptions, Found, Listing, Reason, Resolution, Setup, SkillId, Status};
 
 pub fn resolve(found: &[Arc<Found>], settings: &Settings, assumptions: &Assumptions) -> Resolution {
     let environment = &settings.environment;
@@ -62,6 +62,6 @@ pub fn resolve(found: &[Arc<Found>], settings: &Settings, assumptions: &Assumpti
         bundled_tokens: characters / CHARACTERS_PER_TOKEN,
         ..Listing::default()
     };
-    let model = settings.model_named(assumptions.model.as_deref());
+    let model = settings.model(assumptions.model.as_deref());
     Resolution { model, entries, bundled: bundled.into(), listing }
 }

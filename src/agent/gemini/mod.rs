@@ -46,7 +46,11 @@ impl Agent for Gemini {
 
 impl Setup for Settings {
     fn model(&self, name: Option<&str>) -> Model {
-        self.model_named(name)
+        let id = name.or(self.environment.variable("GEMINI_MODEL"));
+        let id = id.or(self.layers.get("/model/name").as_str()).unwrap_or(release::DEFAULT_MODEL);
+        let window = if id.starts_with("gemma") { release::GEMMA_WINDOW } else { release::WINDOW };
+        let is_known = release::MODELS.iter().any(|start| id.starts_with(start));
+        Model { window: is_known.then_some(window), is_known, ..Model::named(id) }
     }
 
     fn settings_files(&self) -> Vec<PathBuf> {

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::release::{self, PROFILE};
+use super::release::PROFILE;
 use crate::agent::common::config::{Layers, members, texts};
-use crate::agent::{Environment, Model, Notice};
+use crate::agent::{Environment, Notice};
 use crate::base::disk::real;
 
 const SYSTEM_FOLDER: &str = if cfg!(target_os = "macos") {
@@ -50,14 +50,6 @@ impl Settings {
             layers.found.sort_by_key(|layer| layer.path == system.join("settings.json"));
         }
         Self { environment, layers, is_trusted }
-    }
-
-    pub fn model_named(&self, name: Option<&str>) -> Model {
-        let id = name.or(self.environment.variable("GEMINI_MODEL"));
-        let id = id.or(self.layers.get("/model/name").as_str()).unwrap_or(release::DEFAULT_MODEL);
-        let window = if id.starts_with("gemma") { release::GEMMA_WINDOW } else { release::WINDOW };
-        let is_known = release::MODELS.iter().any(|start| id.starts_with(start));
-        Model { window: is_known.then_some(window), is_known, ..Model::named(id) }
     }
 
     /// The file whose `skills.disabled` has this name, in any case.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::release::PROFILE;
 use crate::agent::common::config::{Layer, Layers, members, parse_json};
-use crate::agent::{Environment, Model, Notice};
+use crate::agent::{Environment, Notice};
 
 const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/opencode"
@@ -76,11 +76,6 @@ impl Config {
         let agent = &merged["agent"][merged["default_agent"].as_str().unwrap_or("build")];
         let rules = rules(&merged).into_iter().chain(rules(agent)).collect();
         Self { environment, layers, folders, rules }
-    }
-
-    /// Its provider, and so its window, is whatever the user has set up.
-    pub fn model_named(&self, name: Option<&str>) -> Model {
-        Model::named(name.or(self.layers.get("/model").as_str()).unwrap_or("an unknown model"))
     }
 
     /// The rule that hides a skill of this name.

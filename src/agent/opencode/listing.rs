@@ -6,7 +6,7 @@ use super::config::Config;
 use super::release::{BUNDLED, FIXED_TEXT};
 use crate::agent::common::precedence::{self, CHARACTERS_PER_TOKEN, exclude};
 use crate::agent::common::xml::{escape, skill_element};
-use crate::agent::{Assumptions, Found, Listing, Reason, Resolution, Status, Switch};
+use crate::agent::{Assumptions, Found, Listing, Reason, Resolution, Setup, Status, Switch};
 use crate::base::text::collate;
 
 pub fn resolve(found: &[Arc<Found>], config: &Config, assumptions: &Assumptions) -> Resolution {
@@ -73,7 +73,7 @@ pub fn resolve(found: &[Arc<Found>], config: &Config, assumptions: &Assumptions)
     let characters = if config.denies_tool() { 0 } else { FIXED_TEXT + usize::from(is_on) * size };
     let bundled_tokens = characters / CHARACTERS_PER_TOKEN;
     Resolution {
-        model: config.model_named(assumptions.model.as_deref()),
+        model: config.model(assumptions.model.as_deref()),
         entries,
         bundled: vec![precedence::bundled(name, is_on)],
         listing: Listing { order, bundled_tokens, caveats, ..Listing::default() },

@@ -45,8 +45,9 @@ impl Agent for OpenCode {
 }
 
 impl Setup for Config {
+    /// Its provider, and so its window, is whatever the user has set up.
     fn model(&self, name: Option<&str>) -> Model {
-        self.model_named(name)
+        Model::named(name.or(self.layers.get("/model").as_str()).unwrap_or("an unknown model"))
     }
 
     fn settings_files(&self) -> Vec<PathBuf> {
