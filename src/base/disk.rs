@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 
 use crate::base::limits::DATA_FILE_BYTES;
-use crate::base::text::thousands;
+use crate::base::text::{parse_fault, thousands};
 
 /// The bytes of a regular file. A pipe, a device and a file over `limit` are refused unopened.
 pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
@@ -91,8 +91,20 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, String> 
         Ok(bytes) if bytes.trim_ascii().is_empty() => Ok(None),
         Ok(bytes) => {
             let text = encoding_rs::UTF_8.decode(&bytes).0;
-            serde_json::from_str(&text).map(Some).map_err(|error| error.to_string())
+            serde_json::from_str(&text).map(Some).map_err(|error| json_fault(&text, &error))
         }
+    }
+}
+
+fn json_fault(text: &str, error: &serde_json::Error) -> String {
+    let (message, line, column) = (error.to_string(), error.line(), error.column());
+    match message.strip_suffix(&format!(" at line {line} column {column}")) {
+        Some(complaint) if error.is_syntax() => {
+            let above = text.split_inclusive('\n').take(line.saturating_sub(1));
+            let offset = above.map(str::len).sum::<usize>() + column.saturating_sub(1);
+            parse_fault(text, offset, complaint)
+        }
+        _ => message,
     }
 }
 

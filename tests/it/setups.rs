@@ -187,3 +187,18 @@ fn no_adviser_offers_a_skill_that_is_preloaded_or_called() {
     let hidden = steps.filter(|it| it["action"] != "name-only");
     assert_eq!(hidden.map(|it| &it["skill"]).collect::<Vec<_>>(), ["idle"]);
 }
+
+#[test]
+fn a_mark_that_voids_a_settings_file_is_named() {
+    let sandbox = Sandbox::new();
+    for (text, cause) in [
+        ("{\n  \"周\"： 1}", "`：` is not an ASCII mark at line 2 column 6"),
+        ("{“model”: 1}", "`“` is not an ASCII mark at line 1 column 2"),
+        ("{\r\n// a\r\n}", "`//` can't start a comment at line 2 column 1"),
+        ("{\"a\": 1,}", "trailing comma at line 1 column 9"),
+    ] {
+        sandbox.write("home/.claude/settings.json", text);
+        let run = sandbox.run(&["list"]);
+        assert!(run.err.contains(cause), "{run:?}");
+    }
+}
