@@ -8,7 +8,8 @@ use super::{cost, edit, fit, matching, overlap, show, switch, test, tokens, why}
 #[derive(Parser)]
 #[command(version, about, max_term_width = 100)]
 #[command(
-    after_help = "Without a command, opens the TUI. Exit status: 0 fine, 1 findings, 2 could not run."
+    after_help = "Without a command, opens the TUI. A skill \"fires\" when the model picks it from the listing: \
+    the names and descriptions that are sent with every request.\n\nExit status: 0 fine, 1 findings, 2 could not run."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -71,7 +72,7 @@ pub enum Command {
     Set(edit::Set),
     /// Switch skills or whole plugins on or off in Claude Code's settings
     Switch(switch::SwitchCommand),
-    /// Take back the last `switch`, `fit --apply` or `tune --apply` in this project
+    /// Take back the last `switch`, `fit --apply`, `tune --apply` or `test --add` in this project
     Undo(switch::UndoCommand),
     /// Create a minimal valid skill
     New(edit::New),

@@ -71,6 +71,9 @@ impl Library {
     /// The files that answer to a name in the closest way that any does, the loaded one first.
     fn named(&self, wanted: &str) -> Vec<SkillId> {
         let name = wanted.strip_prefix(self.profile().sigil).unwrap_or(wanted);
+        if name.is_empty() {
+            return Vec::new();
+        }
         let tests: [&dyn Fn(&Entry) -> bool; 4] = [
             &|entry| entry.name == name,
             &|entry| entry.alias.as_deref() == Some(name),
@@ -98,7 +101,11 @@ impl Library {
 
     /// The entry that is reached by this very path, or else by a link to it.
     fn at_path(&self, wanted: &str) -> Option<SkillId> {
-        let path = self.scan.environment.cwd.join(wanted);
+        let environment = Some(&self.scan.environment).filter(|_| !wanted.is_empty())?;
+        let path = match wanted.starts_with('~') {
+            true => environment.expand(wanted, &environment.cwd),
+            false => environment.cwd.join(wanted),
+        };
         let file = if path.is_dir() { path.join(FILE_NAME) } else { path };
         let real_file = real(&file);
         let hits = self.matching(|entry| entry.real_path == real_file);
@@ -120,6 +127,12 @@ impl Library {
 
     fn unknown(&self, wanted: &str) -> anyhow::Error {
         let name = wanted.trim_start_matches('/').to_lowercase();
+        if self.bundled.iter().any(|bundled| bundled.name == name) {
+            let agent = self.profile().name;
+            return anyhow!(
+                "`{name}` is bundled with {agent}, and skilltui does not have its files"
+            );
+        }
         let likeness = |entry: &Entry| strsim::jaro_winkler(&entry.name.to_lowercase(), &name);
         let near = self.entries.iter().map(|entry| (likeness(entry), &entry.name));
         match near.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(likeness, _)| *likeness > 0.8) {

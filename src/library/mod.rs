@@ -2,6 +2,7 @@
 
 mod calls;
 mod lookup;
+mod paths;
 mod selection;
 mod snapshot;
 

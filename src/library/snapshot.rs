@@ -55,6 +55,7 @@ impl Library {
         assumptions: Assumptions,
     ) -> Result<Self> {
         let (environment, mut notices) = (environment.into(), Vec::new());
+        let source = super::paths::checked(source, &environment)?;
         let mut setup = agent.configure(environment.clone(), &mut notices);
         let Discovery { found, notices: more, places } = setup.discover(&source)?;
         notices.extend(more);

@@ -74,7 +74,7 @@ pub fn last(environment: &Environment) -> Result<Recorded> {
     let mut all = files(&folder()?).into_iter().filter_map(read).peekable();
     let newest = all.peek().map(|it| it.record.project.display().to_string());
     let elsewhere = newest.map_or_else(
-        || "; `undo` takes back `switch`, `fit --apply` and `tune --apply`".into(),
+        || "; `undo` takes back `switch`, and what `fit`, `tune` or `test` wrote".into(),
         |it| format!("; the last change was made in {it}"),
     );
     all.find(|it| it.record.project == project(environment))

@@ -239,3 +239,24 @@ fn a_word_that_is_no_path_gets_the_likely_meaning() {
         assert!(run.status == Some(2) && run.err.contains(advice), "{run:?}");
     }
 }
+
+#[test]
+fn an_argument_that_is_no_skill_is_told_what_it_is() {
+    let sandbox = Sandbox::new();
+    let installed = sandbox.skill("pdf", "Merges PDF files.");
+    sandbox.write("home/.claude/skills/pdf/references/forms.md", "# Forms\n");
+    sandbox.write("project/pdf.skill", "PK\x03\x04");
+    for (arguments, advice) in [
+        (&["lint", "~/.claude/skills/pdf/references/forms.md"][..], "a file of the skill in"),
+        (&["lint", "pdf.skill", "--agent", "codex"], "unpack it"),
+        (&["list", "https://example.com/skills"], "clone it"),
+        (&["why", "init"], "is bundled with Claude Code"),
+        (&["set", "", "license", "MIT"], "there is no skill"),
+    ] {
+        let run = sandbox.run(arguments);
+        assert!(run.status == Some(2) && run.err.contains(advice), "{run:?}");
+    }
+    assert!(!sandbox.read(installed).contains("MIT"));
+    assert_eq!(sandbox.json(&["list", "~/.claude/skills/pdf"])[0]["name"], "pdf");
+    assert_eq!(sandbox.json(&["show", "~/.claude/skills/pdf"])["skill"], "pdf");
+}

@@ -22,10 +22,10 @@ const CHINESE_PARKING_WORDS: [&str; 9] =
 
 rules! {
     NOT_LOADED: Error "not-loaded",
-    "Claude Code never loads the skill",
+    "The agent never loads the skill",
     "Only `skills/<name>/SKILL.md` loads, in a plugin as elsewhere. A `skill.md`, a loose file, a \
      folder one level too deep, a link that leads nowhere, a reserved folder name and a file over \
-     1,000,000 bytes are passed over without a word.";
+     1,000,000 bytes are silently skipped. With `--agent`, it is any skill that this agent drops.";
 
     BROKEN_PLUGIN: Error "broken-plugin",
     "A plugin or a marketplace does not load",

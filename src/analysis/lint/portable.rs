@@ -23,7 +23,7 @@ rules! {
     DROPPED_BY_AGENT: Warning "dropped-by-agent",
     "Another agent drops the skill",
     "Codex drops a file with a BOM, Copilot CLI one with `argument-hint: [file]` or \
-     `disable-model-invocation: yes`, and OpenCode one with `name: 2025`, all without a word. \
+     `disable-model-invocation: yes`, and OpenCode one with `name: 2025`, all silently. \
      Where another rule reports the same fault, such as `missing-name`, that finding names the \
      agents instead. Checked only for the agents that the skill is meant for.";
 

@@ -17,8 +17,8 @@ rules! {
     BROKEN_YAML: Error "broken-yaml",
     "The frontmatter is not YAML, so its fields are lost",
     "Quotes that don't pair up, a backslash in double quotes, a wrapped line without indentation, \
-     a full-width colon or none of the space after it: Claude Code then drops every field without \
-     a word, and lists the body's first line. It gives a faulty file a second try with some values \
+     a full-width colon, no space after a colon, a merge conflict: Claude Code then silently \
+     drops every field, and lists the body's first line. It gives a faulty file a second try with some values \
      quoted, but that try breaks a `description: |` block, so one bad line under any key loses it.";
 
     CUT_AT_DASHES: Error "cut-at-dashes",

@@ -31,7 +31,7 @@ rules! {
      ignores a description that is a list or a map.";
 
     DESCRIPTION_CUT: Error "description-cut",
-    "The description runs past the listing's cut",
+    "The description is too long for the listing",
     "The listing holds the first 1,536 characters of `description` and `when_to_use` together, \
      unless `skillListingMaxDescChars` says otherwise. Claude never sees the rest, where the words \
      that should trigger the skill often stand.";

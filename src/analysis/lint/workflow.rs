@@ -18,7 +18,7 @@ rules! {
 
     UNNAMED_STEP: Warning "unnamed-step",
     "A workflow has a step that nothing names",
-    "Neither SKILL.md nor another file names the step's file, so Claude passes over it.";
+    "Neither SKILL.md nor another file names the step's file, so Claude skips it.";
 
     REPEATED_STEP: Warning "repeated-step",
     "Two steps of a workflow have the same number",
