@@ -33,11 +33,38 @@ impl<'a> Monitor<'a> {
         work: impl Fn(&I) -> O + Sync,
     ) -> Option<Vec<O>> {
         let done = AtomicUsize::new(0);
-        let step = |item| {
+        let step = |(at, item)| {
             let result = (!self.is_cancelled()).then(|| work(item))?;
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, items.len());
-            Some(result)
+            Some((at, result))
         };
-        items.par_iter().map(step).collect()
+        // A thread that waits for the reader takes up other jobs meanwhile. With `par_iter` those are further
+        // items, nested until the stack overflows; `par_bridge` gives a thread one item at a time.
+        let results = items.iter().enumerate().par_bridge().map(step);
+        let mut results = results.collect::<Option<Vec<_>>>()?;
+        results.sort_unstable_by_key(|(at, _)| *at);
+        Some(results.into_iter().map(|(_, result)| result).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn items_that_wait_on_another_pool_do_not_nest() {
+        thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
+        let other = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let work = |&item: &usize| {
+            let depth = DEPTH.replace(DEPTH.get() + 1);
+            other.install(|| std::thread::sleep(std::time::Duration::from_micros(50)));
+            DEPTH.set(depth);
+            (item, depth)
+        };
+        let items: Vec<_> = (0..500).collect();
+        let results = Monitor::none().map(&items, work).unwrap();
+        assert_eq!(results, items.iter().map(|&item| (item, 0)).collect::<Vec<_>>());
     }
 }
