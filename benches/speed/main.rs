@@ -4,6 +4,8 @@
 mod home;
 mod revision;
 mod terminal;
+#[path = "../common/transcripts.rs"]
+mod transcripts;
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -11,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use skilltui::agent::{AGENTS, DEFAULT_AGENT};
 
 use home::Home;
 use terminal::Terminal;
@@ -18,14 +21,16 @@ use terminal::Terminal;
 const PROGRAM: &str = env!("CARGO_BIN_EXE_skilltui");
 const PROMPT: &str = "merge these two PDFs into one";
 /// A job is repeated until it has taken this long, or `--runs` times.
-const PATIENCE: Duration = Duration::from_secs(8);
+const PATIENCE: Duration = Duration::from_secs(4);
+const EVERYDAY_SIZE: usize = 60;
 
 #[derive(Parser)]
 struct Arguments {
     /// A folder of skills, repeated or cut to each size
     #[arg(default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/examples"))]
     skills: PathBuf,
-    #[arg(long, value_delimiter = ',', default_value = "10,1000,10000")]
+    /// A home of 60 also gets plugins and transcripts
+    #[arg(long, value_delimiter = ',', default_value = "10,60,1000,10000")]
     sizes: Vec<usize>,
     /// Folders that hold skls, aigent, agnix or drskill
     #[arg(long)]
@@ -37,23 +42,28 @@ struct Arguments {
     bench: bool,
 }
 
-/// Our arguments, and each peer's command for the same job. `DIR` is the folder of skills.
+/// Our arguments, and each peer's command for the same job. `Home::command` fills in the capitals.
 const JOBS: &[(&str, &[&str])] = &[
     ("list --json", &["skls --dump-json"]),
     (
         "match PROMPT",
-        &["aigent probe DIR/* --query PROMPT", "drskill explain PROMPT --harness claude-code"],
+        &["aigent probe FOLDERS --query PROMPT", "drskill explain PROMPT --harness claude-code"],
     ),
     (
         "lint",
         &[
-            "aigent validate --recursive --target claude-code DIR",
-            "agnix --target claude-code --format json DIR",
+            "aigent validate --recursive --target claude-code ROOTS",
+            "agnix --target claude-code --format json ROOTS",
         ],
     ),
-    ("cost", &["aigent validate --recursive --target claude-code DIR"]),
+    ("cost", &["aigent validate --recursive --target claude-code ROOTS"]),
+    ("match PROMPT --json", &[]),
+    ("lint --for all", &[]),
     ("listing", &[]),
     ("budget", &[]),
+    ("fit", &[]),
+    ("tune SKILL", &[]),
+    ("agents", &[]),
     ("overlap", &[]),
     ("test --skill SKILL --file CASES", &[]),
     ("why SKILL PROMPT", &[]),
@@ -66,30 +76,56 @@ const JOBS: &[(&str, &[&str])] = &[
     ("history", &[]),
 ];
 
+/// What is timed for each of the other agents.
+const AGENT_JOBS: [&str; 4] = ["list --json", "match PROMPT", "lint", "cost"];
+
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     for &size in &arguments.sizes {
         let home = Home::with_skills(&arguments.skills, size)?;
-        println!(
-            "\n## {size} skills\n\n| job | skilltui, ms | peer | peer, ms | ratio |\n|---|--:|---|--:|--:|"
-        );
-        for (job, peers) in JOBS {
-            let ours = arguments.median(|| run(home.command(PROGRAM.as_ref(), job)))?;
-            let mut rivals = Vec::new();
-            for (name, words) in peers.iter().filter_map(|peer| peer.split_once(' ')) {
-                if let Some(peer) = arguments.peer(name) {
-                    rivals.push((name, arguments.median(|| run(home.command(&peer, words)))?));
-                }
-            }
-            print_rows(&format!("`{job}`"), ours, &rivals);
-        }
-        let first_frame = |program: PathBuf| {
-            arguments.median(|| Ok(Terminal::open(&home, &program)?.first_frame))
-        };
-        let rival = arguments.peer("skls").map(first_frame).transpose()?.map(|time| ("skls", time));
-        print_rows("first frame with the list", first_frame(PROGRAM.into())?, rival.as_slice());
+        let home = if size == EVERYDAY_SIZE { home.lived_in()? } else { home };
+        println!("\n## {size} skills");
+        time_commands(&arguments, &home)?;
         time_keys(&home)?;
+        time_agents(&arguments, &home)?;
     }
+    time_cures(&arguments)
+}
+
+fn time_commands(arguments: &Arguments, home: &Home) -> Result<()> {
+    println!("\n| job | skilltui, ms | peer | peer, ms | ratio |\n|---|--:|---|--:|--:|");
+    for (job, peers) in JOBS {
+        let ours = arguments.median(|| run(home.command(PROGRAM.as_ref(), job)))?;
+        let mut rivals = Vec::new();
+        for (name, words) in peers.iter().filter_map(|peer| peer.split_once(' ')) {
+            if let Some(peer) = arguments.peer(name) {
+                rivals.push((name, arguments.median(|| run(home.command(&peer, words)))?));
+            }
+        }
+        print_rows(&format!("`{job}`"), ours, &rivals);
+    }
+    let first_frame =
+        |program: PathBuf| arguments.median(|| Ok(Terminal::open(home, &program)?.first_frame));
+    let rival = arguments.peer("skls").map(first_frame).transpose()?.map(|time| ("skls", time));
+    print_rows("first frame with the list", first_frame(PROGRAM.into())?, rival.as_slice());
+    Ok(())
+}
+
+fn time_agents(arguments: &Arguments, home: &Home) -> Result<()> {
+    home.share_with_other_agents()?;
+    println!("\n| `--agent` | {} |\n|---|--:|--:|--:|--:|", AGENT_JOBS.join(" | "));
+    for id in AGENTS.iter().filter(|&&agent| agent != DEFAULT_AGENT).map(|it| it.profile().id) {
+        let time = |job| {
+            let words = format!("{job} --agent {id}");
+            arguments.median(|| run(home.command(PROGRAM.as_ref(), &words))).map(ms)
+        };
+        let times = AGENT_JOBS.into_iter().map(time).collect::<Result<Vec<_>>>()?;
+        println!("| {id} | {} |", times.join(" | "));
+    }
+    Ok(())
+}
+
+fn time_cures(arguments: &Arguments) -> Result<()> {
     let home = revision::edited_repository(&arguments.skills)?;
     let time = arguments.median(|| {
         let mut diff = home.command(PROGRAM.as_ref(), "diff HEAD DIR");

@@ -6,7 +6,6 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-use skilltui::agent::DEFAULT_AGENT;
 
 use super::home::Home;
 
@@ -16,11 +15,7 @@ const TESTS: usize = 20;
 /// A home whose skills are committed, but for an edit to the first one's description.
 pub fn edited_repository(source: &Path) -> Result<Home> {
     let home = Home::with_skills(source, SKILLS)?;
-    let mut descriptions = Vec::new();
-    for name in &home.names {
-        let bytes = fs::read(home.skills().join(name).join("SKILL.md"))?;
-        descriptions.push(DEFAULT_AGENT.read(&bytes, name).description);
-    }
+    let descriptions = home.descriptions()?;
     for (index, name) in home.names.iter().enumerate() {
         // Half of a skill's prompts are cut from its own description, and half from others'.
         let case = |number: usize| {
