@@ -2,6 +2,7 @@
 //! with tiktoken. `docs/tokens.md` has the method.
 
 mod alphabet;
+mod blocks;
 mod characters;
 mod cover;
 mod normalize;
@@ -32,7 +33,7 @@ impl Vocabulary {
         }
         let normal = normalize::normalize(text, self);
         let body = normal.trim_end_matches('\n');
-        price::with_pricer(self, |pricer| {
+        price::with_pricer(self, text.len(), |pricer| {
             let tokens = match self {
                 Self::Claude3 | Self::Opus47 => {
                     runs::count_after_space(body, text.starts_with(' '), pricer)

@@ -1,6 +1,7 @@
 //! Splits normalised text into runs that no piece crosses, and decides which markers each one takes.
 
 use super::alphabet::Kind;
+use super::blocks::{self, Cursor};
 use super::characters::{kind, leading_letters, run_end, window};
 use super::price::{Pricer, Run};
 
@@ -18,34 +19,40 @@ pub fn count_after_space(text: &str, typed: bool, pricer: &mut Pricer) -> usize 
     sum(text, !text.starts_with(' '), pricer)
 }
 
-/// A seam is a single space after an end marker. It is counted at once, and given back if a start marker follows.
-fn sum(text: &str, mut after_seam: bool, pricer: &mut Pricer) -> usize {
+fn sum(text: &str, after_seam: bool, pricer: &mut Pricer) -> usize {
     let bytes = text.as_bytes();
-    let mut after_space = after_seam;
-    let mut tokens = usize::from(after_seam);
-    let mut at = 0;
-    while at < bytes.len() {
-        // In Chinese most characters are runs of their own, so they skip the work on markers and spaces.
-        while starts_with_han(&bytes[at..]) && starts_with_han(&bytes[at + 3..]) {
-            let run = Run {
-                start: at,
-                end: at + 3,
-                window: window(bytes, at),
-                opens: false,
-                closes: false,
-            };
-            tokens += pricer.price(text, run);
-            (at, after_seam) = (run.end, false);
+    let mut cursor =
+        Cursor { at: 0, tokens: usize::from(after_seam), after_space: after_seam, after_seam };
+    let mut blocks_from = 0;
+    while cursor.at < bytes.len() {
+        match bytes[cursor.at..].first_chunk() {
+            Some(block) if cursor.at >= blocks_from && block[..16].is_ascii() => {
+                blocks_from = blocks::advance(text, block, &mut cursor, pricer);
+            }
+            _ => advance(text, &mut cursor, pricer),
         }
-        let run = next_run(text, at, after_space);
-        let spaced = is_one_space(bytes, run.end);
-        tokens += pricer.price(text, run) + usize::from(spaced);
-        tokens -= usize::from(after_seam & run.opens);
-        after_seam = spaced & run.closes;
-        at = run.end + usize::from(spaced);
-        after_space = bytes[at - 1] == b' ';
     }
-    tokens
+    cursor.tokens
+}
+
+/// Counts one run, and the Han characters before it.
+#[inline]
+fn advance(text: &str, cursor: &mut Cursor, pricer: &mut Pricer) {
+    let (bytes, Cursor { at, tokens, after_space, after_seam }) = (text.as_bytes(), cursor);
+    // In Chinese most characters are runs of their own, so they skip the work on markers and spaces.
+    while starts_with_han(&bytes[*at..]) && starts_with_han(&bytes[*at + 3..]) {
+        let window = window(bytes, *at);
+        let run = Run { start: *at, end: *at + 3, window, opens: false, closes: false };
+        *tokens += pricer.price(text, run);
+        (*at, *after_seam) = (run.end, false);
+    }
+    let run = next_run(text, *at, *after_space);
+    let spaced = is_one_space(bytes, run.end);
+    *tokens += pricer.price(text, run) + usize::from(spaced);
+    *tokens -= usize::from(*after_seam & run.opens);
+    *after_seam = spaced & run.closes;
+    *at = run.end + usize::from(spaced);
+    *after_space = bytes[*at - 1] == b' ';
 }
 
 #[inline]

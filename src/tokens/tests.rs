@@ -21,6 +21,14 @@ fn text() -> impl Strategy<Value = String> {
     prop::collection::vec(fragment, 1..12).prop_map(|fragments| fragments.concat())
 }
 
+/// Long enough for several blocks, which only ASCII fills.
+fn prose() -> impl Strategy<Value = String> {
+    let (ascii, others): (Vec<_>, Vec<_>) = FRAGMENTS.split('|').partition(|it| it.is_ascii());
+    let fragment =
+        prop_oneof![30 => prop::sample::select(ascii), 1 => prop::sample::select(others)];
+    prop::collection::vec(fragment, 30..120).prop_map(|fragments| fragments.concat() + ".")
+}
+
 #[test]
 fn counts_are_those_of_ctok() {
     for (text, expected) in [
@@ -99,7 +107,7 @@ proptest! {
     })]
 
     #[test]
-    fn agrees_with_tokwc(text in text()) {
+    fn agrees_with_tokwc(text in prop_oneof![text(), prose()]) {
         for (vocabulary, model, framing) in TOKWC_FRAMING {
             prop_assert_eq!(vocabulary.count(&text) + framing, tokwc::Tokenizer::for_model(model)?.count(&text));
         }
