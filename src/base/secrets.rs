@@ -10,7 +10,9 @@ mod url;
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use regex::bytes::{Regex, RegexBuilder};
 
 /// No credential and its name take fewer bytes, so most short texts need no search.
@@ -45,11 +47,18 @@ pub fn find(text: &str) -> Vec<Secret> {
     if text.len() < SHORTEST {
         return Vec::new();
     }
-    let mut all: Vec<_> = issued::find(text)
-        .chain(url::find(text))
-        .chain(named::find(text))
-        .chain(account_ids(text))
-        .collect();
+    merged(
+        issued::find(text).chain(url::find(text)).chain(named::find(text)).chain(account_ids(text)),
+    )
+}
+
+/// Only those that a format gives away, which takes half the time.
+pub fn find_by_format(text: &str) -> Vec<Secret> {
+    merged(issued::find(text).chain(url::find(text)))
+}
+
+fn merged(secrets: impl Iterator<Item = Secret>) -> Vec<Secret> {
+    let mut all = Vec::from_iter(secrets);
     all.sort_by_key(|secret| (secret.range.start, secret.evidence));
     all.dedup_by(|next, kept| {
         let overlaps = next.range.start < kept.range.end;
@@ -67,8 +76,9 @@ pub fn find(text: &str) -> Vec<Secret> {
 /// The ids of a claude.ai organisation and account, which name the folder of what is synced.
 fn account_ids(text: &str) -> impl Iterator<Item = Secret> {
     const LENGTH: usize = 36 + "_".len() + 36;
-    text.match_indices("synced").filter_map(|(at, folder)| {
-        let start = at + folder.len() + "/".len();
+    static FOLDER: LazyLock<Finder> = LazyLock::new(|| Finder::new("synced"));
+    FOLDER.find_iter(text.as_bytes()).filter_map(|at| {
+        let start = at + "synced/".len();
         let ids = text.get(start..start + LENGTH)?;
         let is_id =
             |id: &str| id.len() == 36 && id.bytes().all(|c| c.is_ascii_hexdigit() || c == b'-');

@@ -6,13 +6,18 @@ mod ci;
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::ops::Range;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::secrets;
-use crate::base::text::{has_unusual, is_control, one_line, printable};
+use crate::base::text::{has_unusual, is_control, one_line, printable, spliced_all};
+
+/// Fewer strings than this are not worth another thread.
+const STRINGS_PER_JOB: usize = 1024;
 
 /// Standard output. What is written to it directly keeps its controls, for the sake of colours.
 pub struct Output {
@@ -76,7 +81,7 @@ impl Output {
     /// One JSON value on one line.
     pub fn json(&mut self, value: &impl Serialize) -> Result<()> {
         let json = serde_json::to_string(value)?;
-        self.send_json(&if self.is_uncovered { json } else { covered_json(&json)? })
+        self.send_json(&if self.is_uncovered { json } else { covered_json(json)? })
     }
 
     /// The same for text that Claude is sent, whose secrets stay.
@@ -145,19 +150,28 @@ impl Write for Output {
 }
 
 /// Each string is judged by its value, since escapes hide what stands around a secret.
-fn covered_json(json: &str) -> Result<String> {
-    let (mut covered, mut rest) = (String::with_capacity(json.len()), json);
-    while let Some(start) = rest.find('"') {
-        let mut strings = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<String>();
-        let value = strings.next().transpose()?.unwrap_or_default();
-        let end = start + strings.byte_offset();
-        match secrets::covered(&value) {
-            Cow::Borrowed(_) => covered += &rest[..end],
-            Cow::Owned(value) => covered.extend([&rest[..start], &serde_json::to_string(&value)?]),
-        }
-        rest = &rest[end..];
-    }
-    Ok(covered + rest)
+fn covered_json(json: String) -> Result<String> {
+    let cover = |range: Range<usize>| {
+        let literal = &json[range.clone()];
+        let value = match literal.contains('\\') {
+            true => Cow::Owned(serde_json::from_str::<String>(literal).ok()?),
+            false => Cow::Borrowed(&literal[1..literal.len() - 1]),
+        };
+        let Cow::Owned(covered) = secrets::covered(&value) else { return None };
+        Some(serde_json::to_string(&covered).map(|covered| (range, covered)))
+    };
+    let edits = json_strings(&json).into_par_iter().with_min_len(STRINGS_PER_JOB).filter_map(cover);
+    let edits: Vec<_> = edits.collect::<Result<_, _>>()?;
+    let edits = edits.iter().map(|(range, covered)| (range.clone(), &**covered));
+    Ok(if edits.len() == 0 { json } else { spliced_all(&json, edits) })
+}
+
+/// Where each string stands, with its quotes.
+fn json_strings(json: &str) -> Vec<Range<usize>> {
+    let is_escaped =
+        |at: usize| json[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+    let mut quotes = memchr::memchr_iter(b'"', json.as_bytes()).filter(|&at| !is_escaped(at));
+    std::iter::from_fn(|| Some(quotes.next()?..quotes.next()? + 1)).collect()
 }
 
 /// The cells of a [`Output::table`] row, from anything that can be displayed.

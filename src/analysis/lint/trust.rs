@@ -197,7 +197,7 @@ fn written_secret(path: &Path, text: &str) -> Option<Diagnostic> {
     // Documents are full of made-up values, which only an issuer's format tells from real ones.
     let is_document = path.extension().is_some_and(|ending| ending == "md");
     let weakest = if is_document { Evidence::Format } else { Evidence::Name };
-    let mut secrets = secrets::find(text);
+    let mut secrets = if is_document { secrets::find_by_format(text) } else { secrets::find(text) };
     secrets.retain(|secret| secret.evidence <= weakest);
     let Secret { range, kind, .. } = secrets.iter().min_by_key(|secret| secret.evidence)?.clone();
     let message = format!("this looks like {kind}{}", and_more(secrets.len()));

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use rayon::prelude::*;
+
 use super::outcome::{Outcome, Ranked, Verdict};
 use crate::agent::{ListedSkill, Status};
 use crate::base::secrets;
@@ -57,7 +59,7 @@ impl ListingIndex {
         let lines = lines(library, texts);
         Self {
             skills: lines.iter().map(|line| line.0).collect(),
-            index: Index::of(lines.iter().map(candidate).collect()),
+            index: Index::of(lines.par_iter().map(candidate).collect()),
         }
     }
 

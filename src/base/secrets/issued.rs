@@ -39,6 +39,9 @@ const AMBIGUOUS_STARTS: [&str; 9] =
 /// Every format has an unbroken run of this many letters, digits, `_` and `-`.
 const SHORTEST_RUN: usize = 20;
 
+/// Up to this length, a look at the text is cheaper than making the patterns.
+const SHORT_TEXT: usize = 4096;
+
 /// What parts the lines of a key, in a file, a string, a quotation or a diff.
 const GAP: &str = r#"(?:[\s+>"',-]|\\[nr])+"#;
 
@@ -57,11 +60,28 @@ static PRIVATE_KEY: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn find(text: &str) -> impl Iterator<Item = Secret> {
-    // Most text has no such run, and is spared the making of the patterns.
-    let mut runs =
-        text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(byte));
-    let may_hold_one = runs.any(|run| run.len() >= SHORTEST_RUN);
-    may_hold_one.then(|| tokens(text).chain(private_keys(text))).into_iter().flatten()
+    let may_hold_one = text.len() > SHORT_TEXT || (has_long_run(text) && has_start(text));
+    may_hold_one.then(|| tokens(text)).into_iter().flatten().chain(private_keys(text))
+}
+
+fn has_long_run(text: &str) -> bool {
+    let is_break = |byte: &u8| !byte.is_ascii_alphanumeric() && !matches!(byte, b'_' | b'-');
+    let mut rest = text.as_bytes();
+    // From the back, so that most bytes are skipped.
+    while let Some(run) = rest.get(..SHORTEST_RUN) {
+        let Some(at) = run.iter().rposition(is_break) else { return true };
+        rest = &rest[at + 1..];
+    }
+    false
+}
+
+fn has_start(text: &str) -> bool {
+    let opens = |start| text.match_indices(start).any(|(at, _)| !is_part(&text[..at], start));
+    FORMATS.iter().flat_map(|format| format.1).any(|&start| text.contains(start) && opens(start))
+}
+
+fn is_part(before: &str, start: &str) -> bool {
+    AMBIGUOUS_STARTS.contains(&start) && ends_in_word(before)
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = Secret> {
@@ -70,9 +90,11 @@ fn tokens(text: &str) -> impl Iterator<Item = Secret> {
         let (kind, start) = FORMATS.iter().find_map(|(kind, starts, _)| {
             Some((*kind, starts.iter().find(|start| token.starts_with(**start))?))
         })?;
-        let is_part = AMBIGUOUS_STARTS.contains(start) && ends_in_word(&text[..found.start()]);
         let rest = &token[start.len()..];
-        if is_part || distinct_characters(rest) < 9 || has_mark(rest, &PLACEHOLDER_MARKS) {
+        if is_part(&text[..found.start()], start)
+            || distinct_characters(rest) < 9
+            || has_mark(rest, &PLACEHOLDER_MARKS)
+        {
             return None;
         }
         // A webhook's address stays readable.

@@ -1,7 +1,9 @@
 //! Values that are given to a name such as `API_KEY` or `password`, whoever issued them.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 use regex::bytes::Regex;
 
 use super::{Evidence, Secret, ascii_regex, is_placeholder, looks_random, unless_sample};
@@ -15,18 +17,71 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
     let others = "bearer +|authorization: *(?:basic|token) +|[?&](?:x-amz-)?sig(?:nature)?=";
     ascii_regex(&format!(r#"(?i)(?:(?:{names}){sign}|{flag}|{others})\\?["'`]?"#))
 });
+/// Each match of `NAME` has one of these words and then a sign, or else one of the marks.
+const WORDS: [&str; 14] = [
+    "key",
+    "secret",
+    "token",
+    "auth",
+    "credential",
+    "credentials",
+    "pass",
+    "password",
+    "passwd",
+    "passphrase",
+    "pwd",
+    "密码",
+    "密钥",
+    "令牌",
+];
+const MARKS: [&str; 6] = ["bearer ", "authorization:", " -u ", " --user ", "sig=", "signature="];
+static CUES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let mut builder = AhoCorasick::builder();
+    builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::ContiguousNFA));
+    builder.build(WORDS.iter().chain(&MARKS)).expect("the cues are few")
+});
 /// What makes a `key` a credential, and not the key of a map or of a cache.
 const KEY_QUALIFIERS: [&str; 8] =
     ["api", "access", "secret", "private", "app", "auth", "account", "subscription"];
 
+/// The lines in which `NAME` may match. It is slow to make and to run, and most texts have none.
+fn likely_lines(text: &str) -> Vec<Range<usize>> {
+    let (lower, mut lines) = (text.to_ascii_lowercase(), Vec::<Range<usize>>::new());
+    // Cues can overlap, as in `secretoken`.
+    let next = |from: usize| CUES.find(Input::new(&lower).range(from..));
+    for cue in std::iter::successors(next(0), |cue| next(cue.start() + 1)) {
+        if lines.last().is_some_and(|line| cue.start() < line.end) {
+            continue;
+        }
+        let (before, after) = (&lower[..cue.start()], &lower[cue.end()..]);
+        let sign = after.trim_start_matches(['\\', '"', '\'', '`', '*', ']', ' ', '\t']);
+        if cue.pattern().as_usize() >= WORDS.len()
+            || sign.starts_with([':', '=', '：', '是'])
+            || sign.starts_with("is ")
+            || (before.ends_with('-') && after.starts_with(' '))
+        {
+            let start = before.rfind('\n').map_or(0, |at| at + 1);
+            lines.push(start..cue.end() + after.find('\n').unwrap_or(after.len()));
+        }
+    }
+    lines
+}
+
+fn names(text: &str) -> impl Iterator<Item = Range<usize>> {
+    likely_lines(text).into_iter().flat_map(|line| {
+        let found = NAME.find_iter(text[line.clone()].as_bytes());
+        found.map(move |name| line.start + name.start()..line.start + name.end())
+    })
+}
+
 pub(super) fn find(text: &str) -> impl Iterator<Item = Secret> {
     let mut searched = 0;
-    NAME.find_iter(text.as_bytes()).filter_map(move |name| {
-        if name.end() < searched {
+    names(text).filter_map(move |name| {
+        if name.end < searched {
             return None;
         }
-        let (before, rest) = (&text[..name.start()], &text[name.end()..]);
-        let name = text[name.range()].to_ascii_lowercase();
+        let (before, rest) = (&text[..name.start], &text[name.end..]);
+        let name = text[name].to_ascii_lowercase();
         let is_password = ["pass", "pwd", "密码", " -u", " --user"].iter().any(|it| name.contains(it))
             // As in `bypass` and `compass`.
             && !(name.starts_with("pass")
@@ -80,4 +135,33 @@ fn password<'t>(rest: &'t str, name: &str) -> (&'t str, Option<Evidence>) {
         _ => None,
     };
     (value, evidence)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const PARTS: &str = "Key|SECRET|token|auth|credential|s|pass|word|wd|phrase|pwd|密码|密钥|令牌|Bearer|\
+        Authorization|basic|-u|--user|--|api-|?|&x-amz-|sig|nature|:|:|=|=|>|：|是| is | | | |\t|\n|\\|\"|'|`|*|]|me|t";
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 5000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn the_cues_miss_no_name(
+            parts in prop::collection::vec(prop::sample::select(Vec::from_iter(PARTS.split('|'))), 1..14)
+        ) {
+            let text = parts.concat();
+            let expected: Vec<_> = NAME.find_iter(text.as_bytes()).map(|it| it.range()).collect();
+            prop_assert_eq!(Vec::from_iter(names(&text)), expected);
+        }
+    }
 }

@@ -1,5 +1,9 @@
 //! Credentials before the `@` of a URL.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::{Evidence, Secret, distinct_characters, is_placeholder, looks_random, unless_sample};
 
 /// What documents write in a password's place.
@@ -7,7 +11,8 @@ const STAND_INS: [&str; 9] =
     ["password", "passwd", "pass", "pwd", "pw", "secret", "token", "key", "x-oauth-basic"];
 
 pub(super) fn find(text: &str) -> impl Iterator<Item = Secret> {
-    memchr::memmem::find_iter(text.as_bytes(), "://").filter_map(|at| in_authority(text, at + 3))
+    static SCHEME_END: LazyLock<Finder> = LazyLock::new(|| Finder::new("://"));
+    SCHEME_END.find_iter(text.as_bytes()).filter_map(|at| in_authority(text, at + 3))
 }
 
 fn in_authority(text: &str, start: usize) -> Option<Secret> {
