@@ -1,5 +1,6 @@
 //! `match`: the ranking and the verdict for a prompt.
 
+use std::cell::LazyCell;
 use std::io::{BufRead, Write};
 use std::sync::mpsc::{Receiver, sync_channel};
 
@@ -45,14 +46,17 @@ struct Answer<'a> {
     text: &'a str,
     prediction: Prediction,
     runs: Option<&'a Tally>,
+    /// Only where the model is expected to choose a skill.
     load_rate: Option<LoadRate>,
 }
 
 impl Match {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
         let load = || options.library(&[]).map(Tester::new);
-        let tester = rayon::join(load, Tester::warm_reader).0?;
-        tester.warm();
+        // An explicit call needs no model. If it is none after all, they load on first use.
+        let may_be_call = self.prompt.first().is_some_and(|word| word.starts_with(['/', '$']));
+        let warm = || load().inspect(Tester::warm);
+        let tester = if may_be_call { load()? } else { rayon::join(warm, Tester::warm_reader).0? };
         let prompts = self.prompts(options.json);
         if self.live.live {
             let prompts: Vec<_> = prompts.into_iter().collect::<Result<_>>()?;
@@ -68,7 +72,7 @@ impl Match {
             out.flush()?;
             return live::report_failures(&tallies).map(|()| Ending::Fine);
         }
-        let load_rate = LoadRate::recent(&tester);
+        let load_rate = LazyCell::new(|| LoadRate::recent(&tester));
         while !out.is_closed
             && let Ok(first) = prompts.recv()
         {
@@ -76,6 +80,9 @@ impl Match {
             let mut waiting = [first].into_iter().chain(prompts.try_iter().take(BATCH));
             let unreadable = waiting.try_for_each(|prompt| prompt.map(|prompt| batch.push(prompt)));
             for (text, prediction) in batch.iter().zip(self.predict(&tester, &batch)?) {
+                let is_chosen =
+                    !prediction.outcome.fires.is_empty() && !prediction.outcome.is_call();
+                let load_rate = is_chosen.then(|| *load_rate).flatten();
                 self.show(
                     &tester.library,
                     &Answer { text, prediction, runs: None, load_rate },
@@ -234,7 +241,7 @@ impl Match {
             row!["", name, bar(score.into(), 10), percent(score), note]
         });
         out.table("lllrl", rows)?;
-        if let Some(rate) = load_rate.filter(|_| !outcome.fires.is_empty() && !outcome.is_call()) {
+        if let Some(rate) = load_rate {
             out.line(rate.summary())?;
         }
         if let Some(evidence) = evidence {

@@ -9,6 +9,7 @@ use super::ranker::document::Candidate;
 use super::ranker::index::Index;
 use super::ranker::query::terms;
 use super::ranker::words::each_word;
+use super::reader::Reader;
 use super::stages::IsCancelled;
 
 /// Of a longer prompt, the most telling words are tried.
@@ -68,7 +69,8 @@ impl Index {
                     self.with_candidate(candidate, Candidate { name: name.clone(), text });
                 Some(influence(range, odds(&shorter, prompt)?))
             });
-        let (words, sentences) = rayon::join(|| words.collect(), || groups.collect());
+        let (words, sentences) =
+            Reader::shipped().in_pool(|| rayon::join(|| words.collect(), || groups.collect()));
         Some(Explanation {
             probability: probability(whole),
             words: strongest(words)?,

@@ -19,8 +19,18 @@ use super::ranker::document::Candidate;
 
 const LONGEST_PROMPT: usize = 96;
 const LONGEST_SKILL: usize = 224;
-/// At about 4 KB a piece, this holds the encodings of about 70 descriptions.
-const CACHED_PIECES: u64 = 8_000;
+/// At about 4 KB a piece, these hold the encodings of about 50 descriptions, and of 300.
+const FEW_PIECES: u64 = 6_000;
+const MANY_PIECES: u64 = 36_000;
+
+/// A text is encoded apart from what it is read against, so an encoding serves many pairs.
+static CACHE: LazyLock<Cache<Vec<Piece>, Encoding, ByLength>> =
+    LazyLock::new(|| Cache::with_weighter(32, FEW_PIECES, ByLength));
+
+/// For a process that ends soon, and may read a whole library meanwhile.
+pub fn cache_generously() {
+    CACHE.set_capacity(MANY_PIECES);
+}
 
 /// An array, not a reference: the compiler copies a constant's bytes into each unit that inlines its use.
 static FILE: [u8; include_bytes!("../../../assets/reader.model").len()] =
@@ -51,13 +61,17 @@ pub struct Reader {
     encoder: Model,
     judge: Model,
     pub fusion: Fusion,
-    /// A text is encoded apart from what it is read against, so an encoding serves many pairs.
-    cache: Cache<Vec<Piece>, Encoding, ByLength>,
 }
 
 impl Reader {
     pub fn shipped() -> &'static Self {
         &SHIPPED
+    }
+
+    /// Runs `work`, and its parallel parts, on the threads that run the network. From any others, each run is
+    /// handed over, and both sets of threads spin. Taking `self` shows that no thread will wait there for the load.
+    pub fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        rten::thread_pool().run(work)
     }
 
     fn load(file: &'static [u8]) -> Result<Self> {
@@ -102,7 +116,6 @@ impl Reader {
             encoder: options.load_static_slice(encoder)?,
             judge: options.load_static_slice(judge)?,
             fusion: Fusion::read(fusion).context("its fusion weights are cut short")?,
-            cache: Cache::with_weighter(32, CACHED_PIECES, ByLength),
         })
     }
 
@@ -117,11 +130,11 @@ impl Reader {
     }
 
     fn encode(&self, pieces: Vec<Piece>) -> Encoding {
-        self.cache.get(&pieces).unwrap_or_else(|| {
+        CACHE.get(&pieces).unwrap_or_else(|| {
             let input =
                 ValueView::from_shape([pieces.len()], &pieces).expect("a list has this shape");
             let encoding = Arc::new(run(&self.encoder, [input]));
-            self.cache.insert(pieces, encoding.clone());
+            CACHE.insert(pieces, encoding.clone());
             encoding
         })
     }
