@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -63,12 +64,11 @@ impl<L: DeserializeOwned + Default> File<L> {
 /// Every such file at or above the skills that the user asked about.
 pub fn files(library: &Library) -> Vec<PathBuf> {
     let mut seen = HashSet::new();
-    let mut files = Vec::new();
+    let mut folders = Vec::new();
     for id in library.asked() {
-        let folders = library.entries[id].folder().ancestors().take_while(|up| seen.insert(*up));
-        files.extend(folders.map(|up| up.join(FILE_NAME)).filter(|path| path.exists()));
+        folders.extend(library.entries[id].folder().ancestors().take_while(|up| seen.insert(*up)));
     }
-    files
+    folders.par_iter().map(|up| up.join(FILE_NAME)).filter(|path| path.exists()).collect()
 }
 
 /// Each file with its folder, the deepest first.

@@ -100,7 +100,7 @@ pub fn line_end(text: &str) -> &'static str {
 
 /// The number, from 1, of the line that holds `offset`.
 pub fn line_number(text: &str, offset: usize) -> usize {
-    text[..offset].matches('\n').count() + 1
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count() + 1
 }
 
 /// A parser's `complaint` about the byte at `offset`, with its place. A mark that an editor or an
@@ -154,6 +154,12 @@ pub fn is_js_space(c: char) -> bool {
 /// What JavaScript, and so Claude Code, takes for a word character.
 pub fn is_js_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// Whether `word` is one of the space-separated words of `list`.
+pub fn is_among(list: &str, word: &str) -> bool {
+    // A search is many times quicker than a split, and most words are in no list.
+    list.contains(word) && list.split(' ').any(|listed| listed == word)
 }
 
 /// Compares as JavaScript's `localeCompare` does, by ICU's root collation.

@@ -75,7 +75,10 @@ impl Options {
         let environment = Environment::of_this_process()?;
         let library = Library::load(self.agent, environment, source, self.assumptions())?;
         self.check_model(&library.model);
-        Ok(Arc::new(library))
+        let library = Arc::new(library);
+        // The process is about to end, and freeing 1,000 skills would be a tenth of a `list`.
+        std::mem::forget(library.clone());
+        Ok(library)
     }
 
     /// The library that the options and a command's own `paths` name. It tells the user of settings

@@ -1,5 +1,6 @@
 //! The files that a skill bundles: its third tier.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -7,7 +8,7 @@ use walkdir::WalkDir;
 use super::FILE_NAME;
 use crate::base::disk::{self, Misencoding};
 use crate::base::limits::{BUNDLED_FILE_BYTES, FILES_PER_SKILL, FOLDER_DEPTH};
-use crate::base::text::thousands;
+use crate::base::text::{is_among, thousands};
 
 /// How the name of a file starts that skilltui is in the middle of saving.
 pub const STAGING_PREFIX: &str = ".skilltui-saving-";
@@ -67,6 +68,12 @@ pub fn is_tooling(name: &str) -> bool {
 impl Inventory {
     /// Links are followed, but not one that leads back to a folder above the skill.
     pub fn of(folder: &Path) -> Self {
+        // To follow links, the walker first opens every folder up to the root. Few skills have a link.
+        Self::walk(folder, false).or_else(|| Self::walk(folder, true)).unwrap_or_default()
+    }
+
+    /// `None` on meeting a link that it is not to follow.
+    fn walk(folder: &Path, follows_links: bool) -> Option<Self> {
         let is_bundled = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
             let is_folder = entry.file_type().is_dir();
@@ -79,14 +86,16 @@ impl Inventory {
                     || name.eq_ignore_ascii_case(FILE_NAME)
                         && !disk::is_listed(&folder.join(FILE_NAME))
             };
-            let is_left_out = is_tooling(&name)
-                || name.starts_with(STAGING_PREFIX)
-                || (entry.depth() == 1 && (is_skill_file() || (is_folder && name == "runs")))
-                || (is_folder && entry.path().join("pyvenv.cfg").exists())
-                || (is_folder && entry.path_is_symlink() && leads_up());
-            entry.depth() == 0 || !is_left_out
+            let is_left_out = || {
+                is_tooling(&name)
+                    || name.starts_with(STAGING_PREFIX)
+                    || (entry.depth() == 1 && (is_skill_file() || (is_folder && name == "runs")))
+                    || (is_folder && entry.path().join("pyvenv.cfg").exists())
+                    || (is_folder && entry.path_is_symlink() && leads_up())
+            };
+            entry.depth() == 0 || !is_left_out()
         };
-        let walk = WalkDir::new(folder).follow_links(true).max_depth(FOLDER_DEPTH);
+        let walk = WalkDir::new(folder).follow_links(follows_links).max_depth(FOLDER_DEPTH);
         let mut inventory = Self::default();
         for (count, entry) in walk.into_iter().filter_entry(is_bundled).enumerate() {
             if count > FILES_PER_SKILL {
@@ -95,8 +104,14 @@ impl Inventory {
                 break;
             }
             match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
+                Ok((metadata, entry))
+                    if metadata.is_symlink() && entry.depth() > 0 && !follows_links =>
+                {
+                    return None;
+                }
                 Ok((metadata, entry)) if metadata.is_file() => {
-                    inventory.files.push(File::new(folder, entry.path(), metadata.len()));
+                    let (bytes, is_link) = (metadata.len(), entry.path_is_symlink());
+                    inventory.files.push(File::known(folder, entry.path(), bytes, is_link));
                 }
                 Ok((_, entry)) if entry.depth() == FOLDER_DEPTH => {
                     let path = entry.path().display();
@@ -107,16 +122,20 @@ impl Inventory {
             }
         }
         inventory.files.sort_by(|a, b| a.path.cmp(&b.path));
-        inventory
+        Some(inventory)
     }
 }
 
 impl File {
     pub fn new(folder: &Path, path: &Path, bytes: u64) -> Self {
+        Self::known(folder, path, bytes, path.is_symlink())
+    }
+
+    fn known(folder: &Path, path: &Path, bytes: u64, is_link: bool) -> Self {
         let parts = path.strip_prefix(folder).unwrap_or(path).iter();
         let relative = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
         let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let has_ending = |endings: &str| endings.split(' ').any(|known| known == ending);
+        let has_ending = |endings: &str| is_among(endings, &ending);
         let kind = match BINARY_TYPES.iter().find(|(_, endings)| has_ending(endings)) {
             Some((name, _)) => Kind::Binary(name),
             None if has_ending(SCRIPT_ENDINGS) => Kind::Script,
@@ -124,7 +143,7 @@ impl File {
             None => Kind::Document,
         };
         // A harmless name may be a link to a key.
-        let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+        let target = is_link.then(|| path.canonicalize().ok()).flatten();
         let is_secret = looks_secret(&relative)
             || target.is_some_and(|target| looks_secret(&target.to_string_lossy()));
         Self { path: path.to_owned(), relative, bytes, kind, is_secret }
@@ -143,7 +162,10 @@ impl File {
         let bytes = disk::read(&self.path, BUNDLED_FILE_BYTES)?;
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         let is_binary = text.contains('\0');
-        let fault = (!is_binary || self.is_prose()).then(|| Misencoding::of(&bytes)).flatten();
+        let is_clean = !is_binary && matches!(text, Cow::Borrowed(_));
+        let fault = (!is_clean && (!is_binary || self.is_prose()))
+            .then(|| Misencoding::of(&bytes))
+            .flatten();
         Ok((
             if is_binary { Contents::Binary("binary") } else { Contents::Text(text.into()) },
             fault,

@@ -200,8 +200,9 @@ impl Field {
 
 /// Whether Claude Code reads other words than the author meant, white space aside.
 pub fn differs(meant: &str, read: &str) -> bool {
-    let letters = |text: &str| text.split_whitespace().collect::<String>();
-    letters(meant) != letters(read)
+    let [meant_letters, read_letters] =
+        [meant, read].map(|it| it.chars().filter(|c| !c.is_whitespace()));
+    meant != read && meant_letters.ne(read_letters)
 }
 
 fn dedented(source: &str) -> String {

@@ -60,10 +60,11 @@ impl ClaudeSetup {
 
     /// The places in the skill's file of the commands that run when it loads.
     pub fn commands_run(&self, found: &Found) -> Vec<Range<usize>> {
-        if found.kind == Kind::Workflow || self.commands_not_run(found).is_some() {
+        let text = &found.skill().text;
+        let has_marks = ["!`", "```!"].iter().any(|mark| text.contains(mark));
+        if !has_marks || found.kind == Kind::Workflow || self.commands_not_run(found).is_some() {
             return Vec::new();
         }
-        let text = &found.skill().text;
         let start = Frontmatter::read(text).body_start;
         inline_commands(&text[start..])
             .into_iter()

@@ -1,6 +1,7 @@
 //! Facts about the Claude Code release that skilltui matches, observed from outside.
 
 use crate::agent::Profile;
+use crate::base::text::is_among;
 
 pub const PROFILE: Profile = Profile {
     id: "claude",
@@ -94,7 +95,7 @@ const BUILT_IN_COMMANDS: &str = "add-dir agents autocompact background branch bt
     terminal-setup theme tui usage workflows";
 
 pub fn is_built_in_command(name: &str) -> bool {
-    BUILT_IN_COMMANDS.split(' ').any(|command| command == name)
+    is_among(BUILT_IN_COMMANDS, name)
 }
 
 /// What follows the `@` in the id of a plugin that comes from no marketplace.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::markdown::Markdown;
+use crate::base::text::is_among;
 
 const SAMPLE_NAMES: &str = "foo bar baz x xx xxx file filename name path url link example my-script \
     script-name topic";
@@ -25,7 +26,7 @@ pub(super) fn is_placeholder(path: &str) -> bool {
     path.contains(['{', '<', '$', '*', '[', '…'])
         || ["...", "path/to", "xxx", "XX", "NN", "YYYY", "your-"].iter().any(|m| path.contains(m))
         || (path.starts_with('.') && !path.starts_with("./") && !path.starts_with(".."))
-        || SAMPLE_NAMES.split(' ').any(|name| name == stem)
+        || is_among(SAMPLE_NAMES, stem)
 }
 
 /// The words around a path, in lower case, on one line and without emphasis.
@@ -43,7 +44,7 @@ fn plain(text: &str) -> String {
 }
 
 fn last_of(words: &str, text: &str) -> Option<usize> {
-    words.split('|').filter_map(|word| text.rfind(word)).max()
+    words.split('|').filter(|word| text.contains(word)).filter_map(|word| text.rfind(word)).max()
 }
 
 impl Sentence {

@@ -9,7 +9,7 @@ use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, Safety, syntax};
 use crate::agent::claude::{Frontmatter, Syntax};
-use crate::base::text::{lines_at, spliced};
+use crate::base::text::{is_among, lines_at, spliced};
 use crate::skill::Value;
 use crate::skill::keys::{self, Holds, Key};
 use crate::skill::written::Written;
@@ -73,7 +73,7 @@ fn meant_key(key: &str, value: &Value) -> Option<&'static Key> {
     let is_telling = match &*typed {
         "path" => value.to_string().contains('*'),
         "hook" => !value.members().is_empty(),
-        _ => !OTHER_WORDS.split(' ').any(|word| word == typed),
+        _ => !is_among(OTHER_WORDS, &typed),
     };
     // `_name` and `x-name` are private by convention, and `description-zh` is a variant.
     if !is_telling || typed.len() > 32 || key.starts_with(['_', '$', '.']) || key.starts_with("x-")

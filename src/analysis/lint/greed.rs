@@ -6,6 +6,7 @@ use super::Diagnostic;
 use super::diagnostic::clipped;
 use super::rule::rules;
 use super::subject::Subject;
+use crate::base::text::is_among;
 
 const EVERY: [&str; 4] = ["every ", "any ", "all ", "each "];
 const REQUESTS: &str = "message request prompt conversation task question reply response turn \
@@ -53,13 +54,16 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
 
 /// The words with which `text` claims every request, without a limit.
 fn claim(text: &str) -> Option<&str> {
-    let sentences = text.split(['.', ';', '。', '；', '!']);
-    let mut sentences = sentences.filter(|it| !NEGATIONS.iter().any(|word| it.contains(word)));
-    sentences.find_map(|sentence| english_claim(sentence).or_else(|| chinese_claim(sentence)))
+    let mut sentences = text.split(['.', ';', '。', '；', '!']);
+    sentences.find_map(|sentence| {
+        let claim = english_claim(sentence).or_else(|| chinese_claim(sentence));
+        claim.filter(|_| !NEGATIONS.iter().any(|word| sentence.contains(word)))
+    })
 }
 
 fn english_claim(sentence: &str) -> Option<&str> {
-    EVERY.iter().flat_map(|word| sentence.match_indices(word)).find_map(|(at, word)| {
+    let said = EVERY.iter().filter(|word| sentence.contains(*word));
+    said.flat_map(|word| sentence.match_indices(word)).find_map(|(at, word)| {
         let (before, rest) = (&sentence[..at], &sentence[at + word.len()..]);
         let rest = rest.trim_start_matches("single ").trim_start_matches("user ");
         let after = rest.trim_start_matches(char::is_alphabetic);
@@ -74,12 +78,15 @@ fn english_claim(sentence: &str) -> Option<&str> {
         let is_claimed = is_claimed || before.trim_start().starts_with("applies to ");
         let is_unlimited =
             next.is_empty() || next.starts_with([',', '—']) || NO_LIMIT.contains(&next);
-        (is_claimed && is_unlimited && REQUESTS.split(' ').any(|it| it == noun))
+        (is_claimed && is_unlimited && is_among(REQUESTS, noun))
             .then(|| &sentence[at..sentence.len() - after.len()])
     })
 }
 
 fn chinese_claim(sentence: &str) -> Option<&str> {
+    if sentence.is_ascii() {
+        return None;
+    }
     CHINESE_CLAIMS.split('|').find_map(|claim| {
         let at = sentence.find(claim)?;
         // A limit stands before its noun, and ends in 的.
@@ -104,7 +111,9 @@ fn repeated(text: &str) -> Option<(&str, usize)> {
 fn unspaced_run(text: &str) -> Option<(&str, usize)> {
     let starts = text.char_indices().filter(|(_, c)| c.is_alphabetic() && c.len_utf8() == 3);
     starts.flat_map(|(at, _)| [6, 9, 12].map(|bytes| (at, bytes))).find_map(|(at, bytes)| {
-        let word = text.get(at..at + bytes).filter(|it| it.chars().min() != it.chars().max())?;
+        let is_repeated = |word: &&str| text[at + bytes..].starts_with(*word);
+        let word = text.get(at..at + bytes).filter(is_repeated);
+        let word = word.filter(|it| it.chars().min() != it.chars().max())?;
         let rest = text[at..].trim_start_matches(word);
         let count = (text.len() - at - rest.len()) / bytes;
         (count >= 3).then_some((word, count))

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::agent::claude::{Frontmatter, Syntax};
 use crate::agent::edit;
-use crate::base::text::{line_end, lines_at};
+use crate::base::text::{is_among, line_end, lines_at};
 use crate::skill::written::{Field, Typed, Written};
 use crate::skill::{Value, keys};
 
@@ -143,7 +143,7 @@ impl IsolatedField {
         }
         let last_word = before.rsplit(' ').next().unwrap_or("").to_lowercase();
         let is_finished = before.is_empty() || before.ends_with(['.', '。', '!', '！']);
-        let goes_on = OPEN_ENDINGS.split(' ').any(|word| word == last_word)
+        let goes_on = is_among(OPEN_ENDINGS, &last_word)
             || (CHINESE_OPEN_ENDINGS.split(' ').any(|word| before.ends_with(word))
                 && !before.ends_with("时使用"))
             || before.ends_with([',', '，', '(', '、'])

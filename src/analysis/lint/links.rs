@@ -1,7 +1,8 @@
 //! Links and paths in a skill that lead nowhere.
 
 use std::cell::RefCell;
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,6 +45,7 @@ pub(super) struct Finder<'a> {
     files: FxHashSet<&'a str>,
     by_lower_case: FxHashMap<String, &'a str>,
     miscased: RefCell<Vec<&'a str>>,
+    on_disk: RefCell<FxHashMap<OsString, bool>>,
 }
 
 impl<'a> Finder<'a> {
@@ -57,6 +59,7 @@ impl<'a> Finder<'a> {
             files: files().collect(),
             by_lower_case,
             miscased: RefCell::default(),
+            on_disk: RefCell::default(),
         }
     }
 
@@ -136,8 +139,17 @@ impl<'a> Finder<'a> {
         let mut checkouts = given.filter(|given| !is_certain && folder.starts_with(given));
         // A disk that ignores case finds the file, but another user's does not.
         self.other_case(from, &path).is_some()
-            || !(bases.into_iter().flatten().any(|base| base.join(&path).exists())
-                || checkouts.any(|checkout| checkout.join(&path).exists()))
+            || !(bases.into_iter().flatten().any(|base| self.exists(base.join(&path)))
+                || checkouts.any(|checkout| self.exists(checkout.join(&path))))
+    }
+
+    /// A text names the same path many times.
+    fn exists(&self, path: PathBuf) -> bool {
+        *self
+            .on_disk
+            .borrow_mut()
+            .entry(path.into())
+            .or_insert_with_key(|it| Path::new(it).exists())
     }
 
     /// Whether the words around a path show that it is not the skill's own file.

@@ -8,7 +8,7 @@ use super::rule::rules;
 use super::subject::Subject;
 use super::{Diagnostic, Safety};
 use crate::agent::claude::expand::{Slot, placeholders};
-use crate::base::text::spliced_all;
+use crate::base::text::{is_among, spliced_all};
 
 /// In these languages `$1` is a parameter, a field or a group of the code's own.
 const OWN_DOLLARS: [&str; 12] = [
@@ -120,7 +120,7 @@ fn is_own_dollar(markdown: &Markdown, range: &Range<usize>, takes_arguments: boo
     if ["argument", "placeholder", "参数"].iter().any(|word| line.contains(word)) {
         return false;
     }
-    let is_price_word = |word| PRICE_WORDS.split(' ').any(|it| it == word);
+    let is_price_word = |word| is_among(PRICE_WORDS, word);
     let is_program = |block: CodeBlock| {
         has_parameters(block)
             || block.opening.contains("awk ")
@@ -139,7 +139,7 @@ fn is_price(before: &str, after: &str) -> bool {
     let unit = ["/", " / ", " per ", " a "].iter().find_map(|mark| after.strip_prefix(mark));
     let is_unit = |unit: &str| {
         let word = unit.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or("");
-        unit.starts_with(['月', '年', '天']) || UNITS.split(' ').any(|it| it == word)
+        unit.starts_with(['月', '年', '天']) || is_among(UNITS, word)
     };
     // `$0-$1` is a range of two arguments, and `$3-$300` one of prices.
     let is_amount = |rest: &str| match rest.strip_prefix('$') {

@@ -10,7 +10,7 @@ use super::subject::Subject;
 use super::{Diagnostic, workflow};
 use crate::agent::claude::release::{READ_LINES, READ_TOKENS};
 use crate::base::disk::Misencoding;
-use crate::base::text::{counted, thousands};
+use crate::base::text::{counted, is_among, thousands};
 use crate::skill::files::Kind;
 
 /// From this many lines on, a reference should open with its contents.
@@ -47,7 +47,7 @@ fn is_reference(document: &Bundled) -> bool {
     let path = document.file.relative.to_lowercase();
     let is_other = |part: &str| {
         let word = part.split(['.', '-', '_']).next().unwrap_or("");
-        word.is_empty() || NOT_REFERENCES.split(' ').any(|other| other == word)
+        word.is_empty() || is_among(NOT_REFERENCES, word)
     };
     !path.split('/').any(is_other) && !workflow::is_step(&path)
 }

@@ -4,6 +4,7 @@ use super::Diagnostic;
 use super::diagnostic::clipped;
 use super::rule::rules;
 use super::subject::Subject;
+use crate::base::text::is_among;
 
 /// Words that could stand in any description.
 const EMPTY_WORDS: &str = "a an the this that it is are be to of for with and or in on you your \
@@ -151,17 +152,14 @@ fn words(lower: &str) -> impl Iterator<Item = &str> {
     lower.split(|c: char| !c.is_alphanumeric() || is_han(c)).filter(|word| !word.is_empty())
 }
 
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
 /// Whether it has fewer than two telling words. Two Chinese characters make a word.
 fn is_vague(description: &str) -> bool {
     if description.len() > 200 {
         return false;
     }
     let lower = description.to_lowercase();
-    let telling = EMPTY_CHINESE.iter().fold(lower, |text, empty| text.replace(empty, " "));
+    let empties = if lower.is_ascii() { &[][..] } else { &EMPTY_CHINESE };
+    let telling = empties.iter().fold(lower, |text, empty| text.replace(empty, " "));
     let weight = |word: &str| if word.is_ascii() { 2 } else { word.chars().count() };
     let halves: usize =
         words(&telling).filter(|word| !is_among(EMPTY_WORDS, word)).map(weight).sum();
@@ -182,7 +180,7 @@ fn lacks_occasion(description: &str) -> bool {
             CHINESE_LOOK_ALIKES.iter().fold(lower.clone(), |text, word| text.replace(word, ""));
         CHINESE_OCCASIONS.iter().any(|word| plain.contains(word))
     };
-    is_judged && !is_said && !is_said_in_chinese()
+    is_judged && !is_said && (lower.is_ascii() || !is_said_in_chinese())
 }
 
 /// The words with which a sentence of the description opens as "I", outside quotes.
@@ -198,5 +196,6 @@ fn first_person(description: &str) -> Option<&'static str> {
     FIRST_PERSON
         .into_iter()
         .chain(CHINESE_FIRST_PERSON)
+        .filter(|words| description.contains(words))
         .find(|words| description.match_indices(words).take(8).any(|(at, _)| opens_sentence(at)))
 }

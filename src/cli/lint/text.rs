@@ -6,6 +6,7 @@ use std::io::{IsTerminal, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::Result;
 use crossterm::style::Stylize;
+use rayon::prelude::*;
 
 use crate::analysis::lint::{self, Diagnostic, Safety, Severity};
 use crate::base::text::{counted, one_line, thousands};
@@ -30,16 +31,15 @@ pub fn report(
     let mut ordered: Vec<_> = all.iter().zip(&fixes).collect();
     ordered.sort_by_key(|(found, _)| found.severity());
     let mut hints = BTreeMap::<_, usize>::new();
-    for (found, fix) in ordered {
-        if found.severity() == Severity::Hint && level.is_none() {
+    ordered.retain(|(found, _)| {
+        found.severity() != Severity::Hint || level.is_some() || {
             let count = hints.entry(found.rule.name).or_default();
             *count += 1;
-            if *count > MOST_HINTS {
-                continue;
-            }
+            *count <= MOST_HINTS
         }
-        finding(library, found, *fix, is_plain, out)?;
-    }
+    });
+    let shown = ordered.par_iter().map(|(found, fix)| finding(library, found, **fix, is_plain));
+    out.write_all(shown.collect::<String>().as_bytes())?;
     let more = hints.iter().filter(|(_, count)| **count > MOST_HINTS);
     let more: Vec<_> =
         more.map(|(rule, count)| format!("{} {rule}", thousands(count - MOST_HINTS))).collect();
@@ -49,13 +49,7 @@ pub fn report(
     out.line(summary(library, all, level.unwrap_or(Severity::Hint)) + &offers(&fixes))
 }
 
-fn finding(
-    library: &Library,
-    found: &Diagnostic,
-    fix: Option<Safety>,
-    is_plain: bool,
-    out: &mut Output,
-) -> Result<()> {
+fn finding(library: &Library, found: &Diagnostic, fix: Option<Safety>, is_plain: bool) -> String {
     let Diagnostic { rule, line, column, .. } = found;
     let label = format!("{}[{rule}]", found.severity().label());
     let (painted, level) = match found.severity() {
@@ -68,15 +62,15 @@ fn finding(
         false => (painted.to_string(), Renderer::styled()),
     };
     let path = one_line(&library.shorten(&found.path));
-    writeln!(out, "{path}:{line}:{column}: {label} {}", one_line(&found.message))?;
+    let mut text = format!("{path}:{line}:{column}: {label} {}\n", one_line(&found.message));
     if let Some(excerpt) = found.excerpt.as_ref().filter(|excerpt| !excerpt.text.is_empty()) {
         let marked = AnnotationKind::Primary.span(excerpt.marked.clone());
         let snippet = Snippet::source(&excerpt.text).line_start(*line).annotation(marked);
         let groups = [Group::with_level(level).element(snippet)];
-        writeln!(out, "{}", renderer.term_width(WIDTH).render(&groups))?;
+        text += &(renderer.term_width(WIDTH).render(&groups) + "\n");
     }
     let flag = fix.map_or(String::new(), |safety| format!(" [{}]", flag(safety)));
-    Ok(writeln!(out, "  fix: {}{flag}\n", one_line(&found.remedy))?)
+    format!("{text}  fix: {}{flag}\n\n", one_line(&found.remedy))
 }
 
 fn fix_of(library: &Library, found: &Diagnostic) -> Option<Safety> {

@@ -1,5 +1,7 @@
 //! What Claude Code knows of programs: which only read, and so need no grant, and which take paths.
 
+use crate::base::text::is_among;
+
 /// They open the paths among their arguments.
 const READERS: &str = "base64 cat cd cmp column comm cut diff du file find head ls md5sum nl od \
     paste sha256sum sort stat tail tree uniq wc";
@@ -13,10 +15,6 @@ const GIT_READERS: &str = "blame cat-file describe diff for-each-ref grep log ls
 const WRAPPERS: &str = "nice nohup time timeout xargs";
 const HARMLESS_VARIABLES: &str = "LANG LC_ALL NO_COLOR TZ";
 const INTERPRETERS: &str = "bash node perl python python3 ruby sh zsh";
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|item| item == word)
-}
 
 /// The command without what only wraps it, such as `timeout 5`.
 pub fn unwrapped<'w>(words: &'w [&'w str]) -> &'w [&'w str] {
