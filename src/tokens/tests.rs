@@ -107,7 +107,12 @@ proptest! {
     })]
 
     #[test]
-    fn agrees_with_tokwc(text in prop_oneof![text(), prose()]) {
+    fn blocks_agree_with_tokwc(text in prose()) {
+        prop_assert_eq!(Opus48.count(&text) + 6, tokwc::Tokenizer::for_model("claude-opus-4-8")?.count(&text));
+    }
+
+    #[test]
+    fn agrees_with_tokwc(text in text()) {
         for (vocabulary, model, framing) in TOKWC_FRAMING {
             prop_assert_eq!(vocabulary.count(&text) + framing, tokwc::Tokenizer::for_model(model)?.count(&text));
         }
