@@ -35,6 +35,10 @@ fn answer(case: &Value) -> String {
         match content.get("symlink") {
             #[cfg(unix)]
             Some(target) => std::os::unix::fs::symlink(fill(target), path),
+            // Gemini CLI opens each rule with a slash, on Windows too.
+            _ if cfg!(windows) && path.ends_with("extension-enablement.json") => {
+                std::fs::write(path, fill(content).replace(root, &format!("/{root}")))
+            }
             _ if content.is_string() => std::fs::write(path, fill(content)),
             _ => match content["base64"].as_str() {
                 Some(bytes) => std::fs::write(path, BASE64_STANDARD.decode(bytes).unwrap()),

@@ -3,6 +3,7 @@
 use ratatui::text::{Line, Span};
 
 use super::context::PreviewContext;
+use crate::base::disk::slashed;
 use crate::library::SkillId;
 use crate::ops;
 use crate::render::mark;
@@ -28,7 +29,7 @@ fn problem(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId, proble
     let theme = out.theme;
     let (sign, style) = severity_sign(problem.severity(), theme);
     let file = match problem.path.strip_prefix(cx.entry(entry).folder()) {
-        Ok(relative) => relative.to_string_lossy().into_owned(),
+        Ok(relative) => slashed(relative),
         Err(_) => cx.library.shorten(&problem.path),
     };
     out.blank_line();

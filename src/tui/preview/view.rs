@@ -9,6 +9,7 @@ use super::content::{Target, TextRanges};
 use super::location::{TABS, Tab};
 use super::pane::PreviewPane;
 use crate::analysis::cost::TIER_LABELS;
+use crate::base::disk::slashed;
 use crate::base::text::percent;
 use crate::render::{cut, mark, width};
 use crate::tui::context::{AppContext, Focus};
@@ -52,9 +53,9 @@ fn heading(preview: &PreviewPane, cx: AppContext) -> String {
         _ if cx.is_editing => "What the draft does".into(),
         ("", Some(file)) => match folder.and_then(|folder| file.strip_prefix(folder).ok()) {
             Some(relative) if cx.view == View::Search || cx.is_zoomed => {
-                format!("{}/{}", cx.entry().map_or("", |it| &it.name), relative.to_string_lossy())
+                format!("{}/{}", cx.entry().map_or("", |it| &it.name), slashed(relative))
             }
-            Some(relative) => relative.to_string_lossy().into(),
+            Some(relative) => slashed(relative),
             None => cx.analysis.shorten(file),
         },
         ("", None) if cx.view == View::Search => "Search every skill".into(),

@@ -132,7 +132,9 @@ fn a_stored_draft_comes_back_even_if_it_could_not_be_saved() {
     assert!(editor.draft().text().is_err());
     let lock = drafts::store(&folder.join("1.json"), &editor.base, &editor.draft()).unwrap();
     assert!(drafts::load(&folder).is_empty(), "it is still being edited");
-    lock.unlock().unwrap();
+    // Closing it is not enough if another test has just forked.
+    lock.unlock().ok();
+    drop(lock);
     session.app.dialog =
         menus::recover_draft(&session.app.analysis, drafts::load(&folder).remove(0));
     session.keys("r").shows("tasks. Mine").shows("{ open").shows("unsaved");

@@ -54,7 +54,8 @@ fn a_file_that_opened_under_another_case_is_reported() {
     let bench = Bench::new(&[]);
     let path = &bench.library.entries[0].path;
     // What a disk that ignores case shows: the skill loaded, and its folder lists `skill.md`.
-    fs::rename(path, path.with_file_name("skill.md")).unwrap();
+    fs::remove_file(path).unwrap();
+    fs::write(path.with_file_name("skill.md"), SOUND).unwrap();
     assert_eq!(bench.rules(SOUND), ["file-name-case"]);
 }
 
