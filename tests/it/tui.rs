@@ -317,6 +317,24 @@ fn a_resize_and_a_click_are_heeded() {
     terminal.until(|screen| screen.cell(1, 39).is_some_and(|cell| cell.contents() == "╮"));
 }
 
+/// The program is stopped meanwhile, so that it finds both waiting.
+#[test]
+fn a_key_and_a_resize_at_one_instant_are_both_heeded() {
+    let sandbox = with_pdf();
+    let mut terminal = Terminal::open(&sandbox, &[], &[]);
+    let pid = terminal.shows("Merge PDF").keys("t").shows("What would you ask").pid();
+    for (cols, typed) in [(70, "q"), (60, "qq")] {
+        kill(pid, Signal::SIGSTOP).unwrap();
+        waitpid(pid, Some(WaitPidFlag::WUNTRACED)).unwrap();
+        terminal.master.resize(PtySize { cols, ..PtySize::default() }).unwrap();
+        terminal.keys("q");
+        kill(pid, Signal::SIGCONT).unwrap();
+        terminal
+            .until(|screen| screen.cell(1, cols - 1).is_some_and(|cell| cell.contents() == "╮"));
+        terminal.shows(&format!("│ {typed}"));
+    }
+}
+
 #[test]
 fn with_no_skills_the_examples_open_in_a_folder_that_goes() {
     let sandbox = Sandbox::new();

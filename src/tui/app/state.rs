@@ -118,6 +118,10 @@ impl App {
         std::mem::take(&mut self.is_changed)
     }
 
+    pub fn screen_size(&self) -> (u16, u16) {
+        (self.screen.width, self.screen.height)
+    }
+
     pub fn context(&self) -> AppContext<'_> {
         AppContext {
             theme: &self.theme,

@@ -36,7 +36,7 @@ impl DialogLayout {
 
     pub fn new<C>(dialog: &Dialog<C>, cx: AppContext) -> Self {
         use Constraint::{Fill, Length};
-        let room = cx.screen.inner(Margin::new(1, 1));
+        let room = cx.screen.inner(Margin::new(0, 1));
         let write = |columns: u16| {
             let mut out = PreviewBuilder::new(
                 cx.theme,

@@ -25,8 +25,9 @@ const GRACE: Duration = Duration::from_millis(3);
 /// How long a key that was typed ahead of a worker waits for it.
 const TYPE_AHEAD: Duration = Duration::from_secs(2);
 
-/// Events this close are one batch. The Windows console hands a paste over in pieces.
-const BATCH_GAP: Duration = Duration::from_millis(if cfg!(windows) { 1 } else { 0 });
+/// Events this close are one batch. The Windows console hands a paste over in pieces, and on Unix
+/// crossterm looks for nothing if it is given no time at all.
+const BATCH_GAP: Duration = Duration::from_micros(if cfg!(windows) { 1_000 } else { 100 });
 
 /// Reads the terminal a batch at a time, and then waits to be told to go on. So it is never
 /// reading while the user's editor has the terminal.
@@ -78,7 +79,7 @@ async fn event_loop(mut app: App, mouse: bool) -> Result<u8> {
         inbox,
         exit: None,
     };
-    // crossterm listens for resizes from its first poll on. One missed would leave the screen blank.
+    // crossterm listens for resizes from its first poll on.
     event::poll(Duration::ZERO)?;
     let (columns, rows) = crossterm::terminal::size()?;
     let first = app::update(&mut app, Message::Terminal(Event::Resize(columns, rows)));
@@ -118,6 +119,14 @@ async fn event_loop(mut app: App, mouse: bool) -> Result<u8> {
             return Ok(status);
         }
         if app.take_changed() || runtime.screen.as_ref().is_some_and(Screen::is_blank) {
+            // A frame for the old size would be blank until the resize's own event came.
+            if let Ok(size @ (columns, rows)) = crossterm::terminal::size()
+                && size != app.screen_size()
+            {
+                runtime
+                    .perform(app::update(&mut app, Message::Terminal(Event::Resize(columns, rows))))
+                    .await?;
+            }
             runtime.draw(&app)?;
         }
         if had_keys {

@@ -4,7 +4,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
@@ -54,13 +54,8 @@ impl Input {
 
     /// Types a character, or applies one of the usual readline keys.
     pub fn press(&mut self, key: KeyEvent) {
-        match (key.code, key.modifiers) {
-            (KeyCode::Enter | KeyCode::Tab | KeyCode::BackTab, _) => {}
-            // AltGr arrives as Ctrl and Alt on Windows.
-            (KeyCode::Char(c), held) if held == KeyModifiers::CONTROL | KeyModifiers::ALT => {
-                self.paste(&c.to_string());
-            }
-            _ => self.edit(|area| area.input(key)),
+        if !matches!(key.code, KeyCode::Enter | KeyCode::Tab | KeyCode::BackTab) {
+            self.edit(|area| area.input(key));
         }
     }
 
