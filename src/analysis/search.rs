@@ -70,10 +70,6 @@ impl SearchReport {
         }
         (!monitor.is_cancelled()).then_some(report)
     }
-
-    pub fn hits(&self) -> usize {
-        self.files.iter().map(|file| file.hits.len()).sum()
-    }
 }
 
 fn in_skill(entry: &Entry, pattern: &Regex, monitor: Monitor) -> Vec<FileHits> {

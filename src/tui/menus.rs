@@ -29,7 +29,7 @@ pub fn model(library: &Library) -> Dialog<Command> {
         }
         let window =
             library.model_named(Some(name)).window.map(|it| format!("{} window", compact(it)));
-        let whose = (name == own).then(|| format!("{}'s", profile.name));
+        let whose = (name == own).then(|| format!("what {} uses", profile.name));
         let note = window.into_iter().chain(whose).collect::<Vec<_>>().join(" · ");
         dialog = dialog.choice(None, name, note, Command::SetModel(Some(name.into())));
     }
@@ -194,12 +194,12 @@ pub fn switch_off_unused(cx: AppContext) -> Option<Command> {
 
 /// Says why the examples show: `empty` is the user's own library.
 pub fn no_skills(empty: Library) -> Dialog<Command> {
-    let scan = &empty.scan;
-    let places = scan.places.iter().map(|it| format!("\n  {}", scan.environment.shorten(it)));
+    let [personal, project] = empty.new_skill_folders().map(|folder| empty.shorten(&folder));
     let text = format!(
-        "Looked in:{}\n\nHere are some examples instead. They are a scratch copy: change \
+        "There are none in {personal} or {project}, nor anywhere else that {} looks. `skilltui list` \
+         names every place.\n\nHere are some examples instead. They are a scratch copy: change \
          anything, and it is gone when you quit.",
-        places.collect::<String>()
+        empty.profile().name
     );
     Dialog::new("No skills are installed").saying(text).dismiss('e', "Explore the examples").choice(
         'n',

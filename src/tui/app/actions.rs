@@ -85,10 +85,13 @@ pub fn perform(app: &mut App, action: Action) {
     match action {
         Up => step(app, -1),
         Down => step(app, 1),
-        PageUp => step(app, -page(app)),
-        PageDown => step(app, page(app)),
-        First => step(app, isize::MIN / 2),
-        Last => step(app, isize::MAX / 2),
+        PageUp => leap(app, -page(app)),
+        PageDown => leap(app, page(app)),
+        First => leap(app, isize::MIN / 2),
+        Last => leap(app, isize::MAX / 2),
+        ScrollUp | ScrollDown if app.dialog.is_some() => {
+            leap(app, if action == ScrollUp { -page(app) } else { page(app) })
+        }
         ScrollUp => scroll(app, -(page(app) + 1) / 2),
         ScrollDown => scroll(app, (page(app) + 1) / 2),
         SwitchPane if app.focus == Focus::List => app.focus = Focus::Preview,
@@ -96,7 +99,12 @@ pub fn perform(app: &mut App, action: Action) {
         NextTab => show_tab(app, app.preview.location.tab.step(1)),
         PreviousTab => show_tab(app, app.preview.location.tab.step(-1)),
         Open => navigation::open(app),
-        Back => navigation::back(app),
+        Back => {
+            // A search that is given up while typing leaves the Skills view where it was.
+            let is_typing = app.focus == Focus::Filter && app.dialog.is_none();
+            app.list.selected.take_if(|_| is_typing && app.list.view == View::Search);
+            navigation::back(app);
+        }
         Right if app.focus == Focus::List => navigation::open(app),
         Right => app.preview.mark_next(1),
         PreviousLink => app.preview.mark_next(-1),
@@ -134,6 +142,7 @@ pub fn perform(app: &mut App, action: Action) {
             app.focus = Focus::Preview;
         }
         Edit => {
+            app.preview.clear_search();
             if let Some(skill) = app.list.selected {
                 app.request(Request::ReadForEditing(app.analysis.library.clone(), skill));
             }
@@ -177,6 +186,14 @@ pub fn perform(app: &mut App, action: Action) {
                 commands::run(app, command);
             }
         }
+    }
+}
+
+/// Paging through a dialog's text must not move its choice, which Enter would then take.
+fn leap(app: &mut App, by: isize) {
+    match app.dialog.as_ref().is_some_and(|dialog| dialog.body.is_some()) {
+        true => scroll(app, by),
+        false => step(app, by),
     }
 }
 

@@ -97,6 +97,7 @@ fn budget(cx: AppContext, is_browsing: bool, columns: u16) -> Line<'static> {
         line.push_span(Span::styled(percent(part) + " ", style));
     }
     if lost > 0 {
+        line.extend((line.width() > 1).then(|| Span::styled("· ", theme.muted)));
         let is_only_cut =
             library.entries.iter().filter(|it| it.status == Status::Cut).count() == lost;
         let fate = if is_only_cut { "cut" } else { "dropped" };

@@ -46,8 +46,8 @@ impl DialogLayout {
             dialog.body.iter().for_each(|body| write_body(body, &mut out));
             (columns, out.preview.head)
         };
-        let (columns, lines) =
-            Some(write(NARROW)).filter(|it| it.1.len() <= 9).unwrap_or_else(|| write(WIDE));
+        let is_short = |(_, lines): &(u16, Vec<_>)| lines.len().max(dialog.choices.len()) <= 9;
+        let (columns, lines) = Some(write(NARROW)).filter(is_short).unwrap_or_else(|| write(WIDE));
         let gap = u16::from(!lines.is_empty() && !dialog.choices.is_empty());
         let input = if dialog.input.is_some() { 2 } else { 0 };
         let most = if lines.is_empty() { u16::MAX.into() } else { CHOICES_UNDER_TEXT };

@@ -18,7 +18,7 @@ pub const USES: usize = 11;
 const PROBLEM: usize = 2;
 const BARS: [usize; 2] = [4, 10];
 /// A name gets up to this many columns before a figure that can be spared gets any.
-const NAME_FIRST: usize = 26;
+pub const NAME_FIRST: usize = 26;
 /// Room for a title such as `Skills 1,000`, and a status after a short name.
 const SHORTEST_NAME: usize = 16;
 /// Beside the skills, the preview keeps this many columns.
@@ -27,7 +27,7 @@ const PREVIEW: usize = 52;
 /// The columns after a name in the Skills view.
 #[derive(Clone, Copy, Default)]
 pub struct SkillColumns {
-    /// The cells of an estimate's bar, while there is a prompt.
+    /// The cells of an estimate's bar. While there is a prompt, it is the only figure.
     pub bar: Option<usize>,
     pub has_scope: bool,
     /// For the first two tiers.
@@ -44,8 +44,8 @@ impl SkillColumns {
         };
         let extras: [&dyn Fn(&mut Self); 4] = [
             &|it| it.bar = it.bar.map(|_| BARS[1]),
-            &|it| it.has_tokens[0] = true,
-            &|it| it.has_tokens[1] = true,
+            &|it| it.has_tokens[0] = !is_ranked,
+            &|it| it.has_tokens[1] = !is_ranked,
             &|it| it.has_scope = list.has_scopes && !is_ranked,
         ];
         let names = list.name_width.clamp(SHORTEST_NAME, NAME_FIRST);
@@ -70,8 +70,7 @@ impl SkillColumns {
     pub fn headings(self) -> String {
         let labels = TIER_LABELS.iter().zip(self.has_tokens).filter(|(_, is_shown)| *is_shown);
         let labels: String = labels.map(|(label, _)| format!("{label:>TOKENS$}")).collect();
-        let estimate = if self.bar.is_some() { "estimate" } else { "" };
-        format!("{estimate}{labels}").trim_start().to_owned()
+        if self.bar.is_some() { "estimate".into() } else { labels.trim_start().into() }
     }
 }
 

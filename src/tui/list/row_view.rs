@@ -3,7 +3,7 @@
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::columns::{PERCENT, ROW_MARGINS, SCOPE, SkillColumns, TOKENS, USES};
+use super::columns::{NAME_FIRST, PERCENT, ROW_MARGINS, SCOPE, SkillColumns, TOKENS, USES};
 use super::pane::ListPane;
 use super::rows::ListRow;
 use crate::agent::claude::overrides::Override;
@@ -162,8 +162,7 @@ impl RowRenderer<'_> {
 
     fn no_skill(&self, score: f32) -> Line<'static> {
         let is_winner = self.prompt.result.as_ref().is_some_and(|it| it.outcome.fires.is_empty());
-        let mut figures = self.estimate(score, is_winner);
-        figures.extend(self.tokens(None));
+        let figures = self.estimate(score, is_winner);
         self.line(
             "  ".into(),
             Span::styled(NO_SKILL, Style::new().italic()),
@@ -199,7 +198,7 @@ impl RowRenderer<'_> {
         self.named(listed, true, figures)
     }
 
-    /// Blank for no skill, and until they are counted.
+    /// Blank for a bundled skill, and until they are counted.
     fn tokens(&self, skill: Option<SkillId>) -> impl Iterator<Item = Span<'static>> {
         let theme = self.cx.theme;
         let (always, on_use) = skill.and_then(|it| self.cx.analysis.facts[it].tokens).unzip();
@@ -226,8 +225,10 @@ impl RowRenderer<'_> {
 
     fn uses(&self, listed: ListedSkill) -> Line<'static> {
         let theme = self.cx.theme;
-        let days =
-            self.columns.saturating_sub(ROW_MARGINS + self.list.name_width + 1 + USES).min(DAYS);
+        let days = self
+            .columns
+            .saturating_sub(ROW_MARGINS + self.list.name_width.min(NAME_FIRST) + 1 + USES)
+            .min(DAYS);
         let figures = listed.id().and_then(|entry| self.cx.analysis.uses_of(entry)).map(|uses| {
             let recent = uses.sparkline().chars().skip(DAYS - days).collect::<String>();
             let counts = format!(" {:>5}{:>5}", compact(uses.by_model), compact(uses.by_user));

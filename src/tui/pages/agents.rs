@@ -38,8 +38,10 @@ fn overview(out: &mut PreviewBuilder, comparison: &AgentsReport) {
         let reasons = comparison.reasons(position);
         for (sight, names) in reasons.iter().take(MOST_REASONS) {
             let (sign, style) = extent_sign(sight.extent, theme);
-            let who =
-                if let [only] = names[..] { only.into() } else { counted(names.len(), "skill") };
+            let who = match names[..] {
+                [first, _, ..] => format!("{}, such as {first}", counted(names.len(), "skill")),
+                _ => names.concat(),
+            };
             let cause = sight.reason.as_ref().map_or("", |reason| &reason.cause);
             out.bullet(sign, style, format!("{who}: {cause}"));
         }

@@ -9,7 +9,7 @@ use crate::agent::Found;
 use crate::analysis::cost::{self, ADVISED_TIER1};
 use crate::analysis::lint;
 use crate::analysis::tests::{Effect, Tally, Watch};
-use crate::base::text::thousands;
+use crate::base::text::{counted, thousands};
 use crate::library::SkillId;
 use crate::ops;
 use crate::skill::Clash;
@@ -74,7 +74,9 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, subject: &DraftSubjec
     out.heading("Tokens always", format!("advised: up to {ADVISED_TIER1}"));
     let most = now.max(saved).max(ADVISED_TIER1);
     out.meter("this draft", share(now, most), theme.tier1, thousands(now));
-    out.meter("on disk", share(saved, most), theme.muted, thousands(saved));
+    if now != saved {
+        out.meter("on disk", share(saved, most), theme.muted, thousands(saved));
+    }
     let problems = lint::check_draft(library, entry, &cx.analysis.lint_options);
     let is_told = problems.iter().any(is_about_budget);
     if let Some(reason) = library.entries[entry].reason.clone().filter(|_| !is_told) {
@@ -103,7 +105,7 @@ fn effect(cx: &PreviewContext, out: &mut PreviewBuilder, effect: &Effect, entry:
     if total > 0 {
         let passed = Tally::of(&effect.own).passed();
         let style = if passed == total { theme.good } else { theme.warning };
-        out.meter("own passing", share(passed, total), style, format!("{passed}/{total}"));
+        out.meter("its own", share(passed, total), style, format!("{passed}/{total}"));
     }
     if effect.broken.is_empty() && effect.fixed.is_empty() {
         out.muted("The draft fixes and breaks none.");
@@ -116,7 +118,10 @@ fn effect(cx: &PreviewContext, out: &mut PreviewBuilder, effect: &Effect, entry:
         ("Still fails", theme.warning, &failing),
     ] {
         if !results.is_empty() {
-            out.paragraph([Span::styled(format!("{verb} {}", results.len()), style.bold())]);
+            out.paragraph([Span::styled(
+                format!("{verb} {}", counted(results.len(), "test")),
+                style.bold(),
+            )]);
         }
         for result in results {
             let rival =

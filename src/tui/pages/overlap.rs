@@ -26,7 +26,7 @@ pub fn page(cx: &PreviewContext, out: &mut PreviewBuilder, group: Option<usize>)
         &format!("{} skills", group.members.len()),
         format!("overlap up to {}", percent(group.strength)),
     );
-    out.hanging(Span::styled("shared words: ", theme.muted), [group.shared.join(", ").into()]);
+    out.paragraph([Span::styled("shared words: ", theme.muted), group.shared.join(", ").into()]);
     heat_map(cx, out, group);
     contest(cx, out, group);
     for (&listed, number) in group.members.iter().zip(1..) {
@@ -62,7 +62,7 @@ fn heat_map(cx: &PreviewContext, out: &mut PreviewBuilder, group: &Overlap) {
     let (theme, count) = (out.theme, group.members.len());
     let names: Vec<_> = group.members.iter().map(|&it| cx.library.name_of(it)).collect();
     let longest = names.iter().map(|it| width(it)).max().unwrap_or(0);
-    let room = out.width.saturating_sub(3 + longest.min(out.width / 2)) / count;
+    let room = out.width.saturating_sub(3 + longest.min(out.width / 3)) / count;
     let cell =
         if room >= NAMED_CELL { room.min(NAMED_CELL.max(longest + 3)) } else { room.clamp(4, 8) };
     let columns = out.width.saturating_sub(cell * count + 2).min(longest);
@@ -84,7 +84,8 @@ fn heat_map(cx: &PreviewContext, out: &mut PreviewBuilder, group: &Overlap) {
             };
             let text = match cell {
                 8.. => format!("{shade}{shade}{:>4}", percent(overlap)),
-                _ => format!("{shade}{:>2.0}", overlap * 100.0),
+                5.. => format!("{shade}{:>3.0}", overlap * 100.0),
+                _ => format!("{:.0}", overlap * 100.0),
             };
             Span::styled(
                 right(&text, cell),
@@ -93,7 +94,9 @@ fn heat_map(cx: &PreviewContext, out: &mut PreviewBuilder, group: &Overlap) {
         }));
         out.preview.head.push(line);
     }
-    out.muted(Overlap::LEGEND);
+    if cell >= 5 {
+        out.muted(Overlap::LEGEND);
+    }
 }
 
 fn contest(cx: &PreviewContext, out: &mut PreviewBuilder, group: &Overlap) {

@@ -136,10 +136,10 @@ impl<'a> PreviewBuilder<'a> {
     /// A label, a gauge and a figure in aligned columns.
     pub fn meter(&mut self, label: &str, share: f64, style: Style, figure: impl AsRef<str>) {
         let labels = self.label_columns();
-        let columns = self.width.saturating_sub(labels + 10).min(40);
+        let columns = self.width.saturating_sub(labels + 11).min(40);
         let [filled, track] = gauge(share, columns, style, self.theme);
         let (label, figure) =
-            (left(&self.cover.apply(label), labels) + " ", format!("{:>9}", figure.as_ref()));
+            (left(&self.cover.apply(label), labels) + " ", format!("{:>10}", figure.as_ref()));
         self.preview.head.push(vec![label.into(), filled, track, figure.into()].into());
     }
 

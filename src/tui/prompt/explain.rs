@@ -74,7 +74,13 @@ pub fn draft_score(
         let (score, before) = (now.score_of(entry), before.score_of(entry));
         let style = if now.is_fired(entry) { theme.good } else { theme.accent };
         let (from, to) = (percent(before), percent(score));
-        out.meter(label, score.into(), style, if from == to { to } else { format!("{from}→{to}") });
+        // What reads as 0% draws as nothing.
+        out.meter(
+            label,
+            (f64::from(score) * 100.0).round() / 100.0,
+            style,
+            if from == to { to } else { format!("{from}→{to}") },
+        );
     };
     let listed = drafted.test(prompt);
     row("as sent", &listed, saved.test(prompt));

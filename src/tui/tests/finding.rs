@@ -50,3 +50,11 @@ fn a_search_neither_shows_nor_finds_a_secret() {
     session.keys("Sokapi").shows("1 line in 1 file").hides("Zk8q");
     session.keys("<Ctrl-U>Zk8q").shows("No file has this text");
 }
+
+#[test]
+fn a_search_that_is_given_up_keeps_the_selection() {
+    assert_eq!(
+        Session::new().keys("jSpypdf").shows("pdf/SKILL.md").keys("<Esc>").chosen(),
+        "commit-message"
+    );
+}

@@ -87,3 +87,27 @@ fn the_footer_names_a_tests_skill_and_offers_live_runs_to_claude_code_alone() {
         .shows("ask Claude");
     session.keys("<Esc>").shows("+ pdf should fire").keys("at").hides("ask Claude");
 }
+
+#[test]
+fn paging_through_a_diff_leaves_the_choice_alone() {
+    let mut session = Session::new();
+    session
+        .resize(80, 12)
+        .keys("*on")
+        .hides("word-documents\"")
+        .keys("<PgDn>G")
+        .shows("word-documents\"");
+    assert_eq!(session.app.dialog.unwrap().selected, 0);
+}
+
+#[test]
+fn a_heat_map_names_its_rows_and_columns() {
+    let mut session = Session::new();
+    session.write("pdf-copy/SKILL.md", session.read("pdf/SKILL.md").replace("name: pdf\n", ""));
+    session.keys("3").shows("Overlap of each pair").shows("2 pdf-copy").shows("██ 9");
+    let screen = session.resize(160, 24).screen();
+    assert!(
+        screen.lines().any(|row| row.contains("1 pdf ") && row.contains("2 pdf-copy")),
+        "{screen}"
+    );
+}
