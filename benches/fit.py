@@ -10,7 +10,8 @@ import sys
 
 import libraries
 
-PROMPTS_OF_A_HALF = 5
+PROMPTS_OF_A_HALF = 8
+MANY_WINS = 6
 FEWEST_SEEN = 3
 MOST_SKILLS = 30
 
@@ -31,10 +32,12 @@ def main() -> None:
                 "settings.json",
                 json.dumps({"env": {"SLASH_COMMAND_TOOL_CHAR_BUDGET": "100"}}),
             )
-            enough = {
-                step["skill"]
-                for step in home.run("fit")[0]["steps"]
-                if step["basis"] == "name-wins"
+            steps = [step for step in home.run("fit")[0]["steps"] if step["basis"] == "name-wins"]
+            wins = {step["skill"]: int(step["reason"].split()[-2]) for step in steps}
+            kinds = {
+                "many wins": {name for name, count in wins.items() if count >= MANY_WINS},
+                "few wins": {name for name, count in wins.items() if count < MANY_WINS},
+                "not enough": set(tested) - set(wins),
             }
             cases = [(name, prompt) for name in tested for prompt in held_out[name]]
             winners = home.winners([prompt for _, prompt in cases])
@@ -43,11 +46,10 @@ def main() -> None:
                 for case, winner in zip(cases, winners, strict=True)
                 if winner == case[0]
             ]
-            for kind, names in (("enough", enough), ("others", set(tested) - enough)):
-                home.write(
-                    "settings.json",
-                    json.dumps({"skillOverrides": dict.fromkeys(names, "name-only")}),
-                )
+            for kind, names in kinds.items():
+                short = names if kind == "not enough" else set(wins)
+                overrides = dict.fromkeys(short, "name-only")
+                home.write("settings.json", json.dumps({"skillOverrides": overrides}))
                 own = [case for case in won if case[0] in names]
                 winners = home.winners([prompt for _, prompt in own])
                 lost = [

@@ -47,7 +47,7 @@ impl Fit {
             );
         }
         let tester = Tester::new(library.clone());
-        let report = with_progress("Trying names", |monitor| {
+        let report = with_progress("trying names", |monitor| {
             FitReport::of(&tester, &session, None, &wishes, monitor)
         })?;
         let changes = report.changes();

@@ -8,6 +8,7 @@ use crate::agent::claude::overrides::{Override, PluginManifests, Target};
 use crate::agent::claude::{Layer, Session};
 use crate::agent::{Entry, ListedSkill, Plugin, Scope, SkillId, Switch};
 use crate::analysis::history::History;
+use crate::analysis::tests::Suite;
 use crate::library::Library;
 
 /// A skill counts as unused once it was offered on this many prompts. Before that it may just be new.
@@ -43,6 +44,8 @@ pub struct Candidates<'l> {
     pub plugins: Vec<IdlePlugin<'l>>,
     /// Each plugin without a use that must stay, and what would go with it.
     pub entangled: Vec<(&'l Plugin, Vec<String>)>,
+    /// The tests of the skills that could be listed by name.
+    pub suite: Suite,
 }
 
 impl<'l> Candidate<'l> {
@@ -144,7 +147,18 @@ impl<'l> Candidates<'l> {
                 others => entangled.push((idle.plugin, others)),
             }
         }
-        Self { lines, plugins, entangled }
+        let switchable =
+            lines.iter().filter(|it| it.is_switchable()).filter_map(|it| it.skill.id());
+        let suite = Suite::load_for(library, &Vec::from_iter(switchable));
+        Self { lines, plugins, entangled, suite }
+    }
+
+    /// Whether some of its tests can't be read, so that the others prove nothing.
+    pub fn has_unread_tests(&self, line: &Candidate) -> bool {
+        self.suite
+            .faults
+            .iter()
+            .any(|fault| fault.skill.is_some() && fault.skill == line.skill.id())
     }
 }
 

@@ -17,6 +17,8 @@ use crate::library::Library;
 
 /// Fewer wins than this show nothing.
 const FEWEST_WINS: usize = 3;
+/// A name that has won fewer than this still loses about one new prompt in seven, too many for a skill that is in use.
+const FEWEST_WINS_IN_USE: usize = 6;
 /// With this many prompts lost, a skill's others are not tried.
 const ENOUGH_LOSSES: usize = 2;
 /// The same for close calls, of which so many would not all be read.
@@ -40,6 +42,7 @@ pub struct NameCheck {
     skill: ListedSkill,
     /// The listing in which it has only its name.
     tester: Arc<Tester>,
+    fewest_wins: usize,
     won: usize,
     lost: usize,
     /// The close calls that have not been read.
@@ -48,13 +51,13 @@ pub struct NameCheck {
 
 impl NameCheck {
     pub fn is_enough(&self) -> bool {
-        self.won >= FEWEST_WINS && self.lost == 0 && self.close.is_empty()
+        self.won >= self.fewest_wins && self.lost == 0 && self.close.is_empty()
     }
 
     /// Whether reading the close calls could yet make it enough.
     fn may_be_enough(&self) -> bool {
         let close = self.close.len();
-        self.lost == 0 && close < ENOUGH_CLOSE_CALLS && self.won + close >= FEWEST_WINS
+        self.lost == 0 && close < ENOUGH_CLOSE_CALLS && self.won + close >= self.fewest_wins
     }
 
     pub fn loses(&self) -> bool {
@@ -84,8 +87,10 @@ impl NameCheck {
         }
     }
 
-    fn screen(skill: ListedSkill, cases: &[Case], tester: Arc<Tester>, full: &Tester) -> Self {
-        let mut check = Self { skill, tester, won: 0, lost: 0, close: Vec::new() };
+    fn screen(line: &Candidate, cases: &[Case], tester: Arc<Tester>, full: &Tester) -> Self {
+        let (skill, fewest_wins) =
+            (line.skill, if line.uses > 0.0 { FEWEST_WINS_IN_USE } else { FEWEST_WINS });
+        let mut check = Self { skill, tester, fewest_wins, won: 0, lost: 0, close: Vec::new() };
         for case in cases {
             // What should not trigger it matters only for a name that may still be enough.
             if !case.should_trigger && !check.may_be_enough() {
@@ -163,6 +168,7 @@ fn cases(line: &Candidate, tests: &[&Test], library: &Library, history: &History
 pub fn check(
     lines: &[&Candidate],
     full: &Tester,
+    suite: &Suite,
     history: &History,
     wanted: usize,
     monitor: Monitor,
@@ -172,8 +178,6 @@ pub fn check(
         ListedSkill::Bundled(position) => library.bundled[position].text.is_some(),
         ListedSkill::Own(_) => true,
     };
-    let suite =
-        Suite::load_for(library, &Vec::from_iter(lines.iter().filter_map(|it| it.skill.id())));
     let mut tests: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for test in &suite.tests {
         test.skill
@@ -196,9 +200,8 @@ pub fn check(
     let variants: Vec<Vec<_>> = (0..tested.len().min(MOST_VARIANTS)).map(variant).collect();
     let screened = monitor.map(&variants, |members| {
         let tester = Arc::new(by_name_alone(full, members.iter().map(|&at| lines[at].name)));
-        let screen = |&at: &usize| {
-            (at, NameCheck::screen(lines[at].skill, &cases[at], tester.clone(), full))
-        };
+        let screen =
+            |&at: &usize| (at, NameCheck::screen(lines[at], &cases[at], tester.clone(), full));
         members.iter().map(screen).collect::<Vec<_>>()
     })?;
     let mut screened: Vec<_> = screened.into_iter().flatten().collect();

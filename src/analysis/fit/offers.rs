@@ -54,9 +54,12 @@ impl Candidates<'_> {
         let removable = lines
             .clone()
             .filter(|it| it.uses == 0.0 && !it.is_needed && !originals.contains(&it.skill));
-        let lines: Vec<_> = lines.filter(|it| it.description > 0).collect();
+        let (unread, lines): (Vec<_>, Vec<_>) =
+            lines.filter(|it| it.description > 0).partition(|it| self.has_unread_tests(it));
+        let doubt = |line| name_only(line, Basis::Guess, "its tests can't be read".into(), 1.5);
+        offers.extend(unread.into_iter().map(doubt));
         let wanted = excess[0].saturating_sub(harmless(&offers));
-        let checks = names::check(&lines, full, history, wanted, monitor)?;
+        let checks = names::check(&lines, full, &self.suite, history, wanted, monitor)?;
 
         let (mut unchecked, mut failing) = (Vec::new(), FxHashSet::default());
         for (&line, check) in lines.iter().zip(&checks) {

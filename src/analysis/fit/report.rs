@@ -81,6 +81,16 @@ impl FitReport {
             let share = percent(FAIR_WINDOW_SHARE);
             notes.push(format!("Everything would take over {share} of the context window, so some skills get only their names."));
         }
+        if let [first, rest @ ..] = &candidates.suite.faults[..] {
+            let (file, line, cause) = (library.shorten(&first.path), first.line, &first.cause);
+            let more = match rest.len() {
+                0 => String::new(),
+                more => format!(" `skilltui test` names {more} more."),
+            };
+            notes.push(format!(
+                "The plan goes without the tests in {file}:{line}, as {cause}.{more}"
+            ));
+        }
         if history.transcripts.prompts == 0 {
             notes.push("No transcripts were found, so no skill is known to be unused.".into());
         }

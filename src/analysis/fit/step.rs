@@ -57,7 +57,9 @@ impl Basis {
         match self {
             Self::Raise => "No skill loses anything, and every request pays.",
             Self::Duplicate => "Another copy stays listed.",
-            Self::NameWins => "An estimate, on the skill's trigger tests and your past prompts.",
+            Self::NameWins => {
+                "An estimate, on the skill's trigger tests and your past prompts. The more of those, the surer."
+            }
             Self::Unused => "By your transcripts, and Claude Code's own count.",
             Self::Guess => "They lack the tests or past prompts to tell, and may fire less.",
             Self::Loss => "By the estimate these may fire less, or where they should not.",

@@ -134,7 +134,12 @@ fn past_prompts_count_as_tests() {
     home.personal("pdf", PDF, &[]);
     home.personal("zq", TRIP, &[]);
     home.budget(130);
-    home.session(0, &PDF_PROMPTS.map(|prompt| ("pdf", prompt)));
+    let few = PDF_PROMPTS.map(|prompt| ("pdf", prompt));
+    home.session(0, &few);
+    assert_eq!(home.steps(true), ["raise the budget (raise)"]);
+    let more =
+        ["rotate the pages of this PDF", "combine my PDF files", "extract a page from this pdf"];
+    home.session(0, &[few, more.map(|prompt| ("pdf", prompt))].concat());
     assert_eq!(home.steps(true), ["name-only pdf (name-wins)"]);
 }
 
@@ -280,4 +285,15 @@ proptest! {
         undo.apply().unwrap();
         prop_assert!(!home.0.path().join("project/.claude/settings.local.json").exists());
     }
+}
+
+#[test]
+fn a_name_is_not_called_enough_while_some_tests_cannot_be_read() {
+    let home = Home::new();
+    home.personal("pdf", PDF, &PDF_PROMPTS);
+    home.write("home/.claude/skills/pdf/evals/trigger_more.json", "[{");
+    home.budget(40);
+    assert_eq!(home.steps(true), ["raise the budget (raise)"]);
+    let notes = home.fit(&Wishes::default()).notes;
+    assert!(notes[0].contains("trigger_more.json:1, as it is not JSON"), "{notes:?}");
 }
