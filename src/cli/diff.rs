@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::hosts::{self, Annotation, cell, code};
 use super::options::Options;
 use super::output::{Ending, Output};
-use super::progress::with_progress;
+use super::progress::{cancelled_by_signals, with_progress};
 use crate::analysis::Monitor;
 use crate::analysis::diff::{self, Change, DiffReport, Level, SkillDiff, SkillState};
 use crate::base::text::one_line;
@@ -43,10 +43,22 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(&self, options: &Options, out: &mut Output) -> Result<Ending> {
-        let (library, lint) = (options.load(options.source(&self.paths))?, Config::load()?.lint);
-        let compare =
-            |monitor: Monitor| Some(diff::compare(&library, &self.revision, &lint, monitor));
-        let report = with_progress("Comparing", compare)??;
+        let (revision, paths) = match diff::is_only_path(&self.revision) {
+            true => (
+                diff::DEFAULT_REVISION,
+                [&[self.revision.clone().into()], &self.paths[..]].concat(),
+            ),
+            false => (&*self.revision, self.paths.clone()),
+        };
+        let (library, lint) = (options.load(options.source(&paths))?, Config::load()?.lint);
+        // The revision lies in a temporary folder, which a sudden end would leave behind.
+        let report = cancelled_by_signals(|cancelled| {
+            with_progress("comparing", |monitor| {
+                let monitor = Monitor { cancelled, ..monitor };
+                Some(diff::compare(&library, revision, &lint, monitor))
+                    .filter(|_| !monitor.is_cancelled())
+            })?
+        })?;
         match if options.json { Format::Json } else { self.format } {
             Format::Text => print_text(&report, out)?,
             Format::Json => out.json(&as_json(&report))?,
@@ -166,7 +178,7 @@ fn print_annotations(library: &Library, report: &DiffReport, out: &mut Output) -
     // GitHub shows only the first few of a step.
     for (own, level) in [(Level::Regression, "error"), (Level::Warning, "warning")] {
         for (skill, change) in report.changes().filter(|(_, change)| change.level == own) {
-            let place = change.place.as_ref().map(|(path, line)| (&**path, *line));
+            let place = change.place.as_ref().map(|(path, line)| (&**path, *line, None));
             let title = format!("{}: {}", skill.unwrap_or("skills"), change.check);
             Annotation { level, place, title: &title, message: &change.sentence() }
                 .print(library, out)?;

@@ -61,7 +61,8 @@ pub fn list(out: &mut Output, lines: Vec<String>) -> Result<()> {
 pub struct Annotation<'a> {
     /// `error`, `warning` or `notice`.
     pub level: &'static str,
-    pub place: Option<(&'a Path, usize)>,
+    /// A file, a line, and perhaps a column.
+    pub place: Option<(&'a Path, usize, Option<usize>)>,
     pub title: &'a str,
     pub message: &'a str,
 }
@@ -70,8 +71,9 @@ impl Annotation<'_> {
     pub fn print(&self, library: &Library, out: &mut Output) -> Result<()> {
         let data = |text: &str| one_line(&out.covered(text)).replace('%', "%25");
         let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-        let place = self.place.map(|(path, line)| {
-            format!("file={},line={line},", property(&in_repository(library, path)))
+        let place = self.place.map(|(path, line, column)| {
+            let column = column.map(|it| format!("col={it},")).unwrap_or_default();
+            format!("file={},line={line},{column}", property(&in_repository(library, path)))
         });
         let (place, title) = (place.unwrap_or_default(), property(self.title));
         let command = format!("{} {place}title={title}::{}", self.level, data(self.message));

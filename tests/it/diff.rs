@@ -244,3 +244,34 @@ fn a_case_is_added_and_a_bad_file_is_a_junit_error() {
         "{run:?}"
     );
 }
+
+#[test]
+fn a_folder_in_the_place_of_the_revision_is_compared_with_head() {
+    let repository = Repository::new();
+    repository.skill("notes", "Helps with stuff.", "Steps.\n");
+    assert_eq!(repository.diff(&["skills"]).status, Some(1));
+    assert_eq!(repository.diff(&["skills/pdf"]).status, Some(0));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_leaves_no_temporary_folder() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let Repository(sandbox) = Repository::new();
+    let git = skilltui::base::programs::find("git").unwrap();
+    // It signals the program while the revision is being copied.
+    let script = format!(
+        "#!/bin/sh\ncase \"$*\" in *cat-file*) kill -TERM $PPID;; esac\nexec '{}' \"$@\"\n",
+        git.display()
+    );
+    std::fs::set_permissions(
+        sandbox.write("no-programs/git", script),
+        PermissionsExt::from_mode(0o755),
+    )
+    .unwrap();
+    let temporary = sandbox.place("tmp/_").with_file_name("");
+    let run = Run::from(sandbox.command(&["diff"]).env("TMPDIR", &temporary).output().unwrap());
+    assert!(run.status == Some(2) && run.err.contains("cancelled"), "{run:?}");
+    assert_eq!(std::fs::read_dir(temporary).unwrap().count(), 0);
+}

@@ -32,12 +32,12 @@ pub fn check(sides: &Sides, pair: Pair, is_vague: bool) -> Option<Change> {
         return None;
     }
     let cause = if old.reading.is_described && !new.reading.is_described {
-        "the agent finds none".to_owned()
+        "the agent finds no description".to_owned()
     } else if is_vague {
-        "it now says too little to be picked by".to_owned()
+        "the description now says too little to be picked by".to_owned()
     } else if now.len() <= A_FEW_WORDS && 3 * now.len() <= was.len() {
         let [was, now] = [was, now].map(|text| thousands(text.chars().count()));
-        format!("{now} characters are left of {was}")
+        format!("the description has {now} characters left of {was}")
     } else if kept_share(was, now) < KEPT_SHARE {
         // Each sentence of the old description stands in for the requests that it named.
         let probes = sentences(was).into_iter().map(|range| &was[range]);
@@ -52,17 +52,13 @@ pub fn check(sides: &Sides, pair: Pair, is_vague: bool) -> Option<Change> {
                 .then(|| Change::new(Level::Warning, "description", message));
         }
         format!(
-            "the skill likely no longer fires on {lost} of {} sentences of the old one",
+            "the skill likely no longer fires on {lost} of {} sentences of its old description",
             won.len()
         )
     } else {
         return None;
     };
-    Some(Change::new(
-        Level::Regression,
-        "description",
-        format!("the description is gutted: {cause}"),
-    ))
+    Some(Change::new(Level::Regression, "description", cause))
 }
 
 fn kept_share(was: &str, now: &str) -> f64 {

@@ -14,4 +14,4 @@ mod status;
 mod turned;
 
 pub use report::{Change, DiffReport, Level, Presence, SkillDiff, SkillState};
-pub use run::{DEFAULT_REVISION, compare, revisions};
+pub use run::{DEFAULT_REVISION, compare, is_only_path, revisions};

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::findings::{self, Findings};
+use super::git::Repository;
 use super::pairing::{Pair, pairs};
 use super::report::{Change, DiffReport, Level, SkillDiff};
 use super::sides::{Side, Sides, locate};
@@ -14,10 +15,17 @@ use crate::agent::Entry;
 use crate::analysis::Monitor;
 use crate::analysis::expectations::Expectations;
 use crate::analysis::lint::Choices;
+use crate::base::disk::real;
 use crate::base::text::lines_at;
 use crate::library::Library;
 
 pub const DEFAULT_REVISION: &str = "HEAD";
+
+/// Whether `word` names something on disk and no revision. As for git, it is then a PATH.
+pub fn is_only_path(word: &str) -> bool {
+    let names_commit = |repository: Repository| repository.commit(word).is_ok();
+    Path::new(word).exists() && !Repository::around(&real(word.as_ref())).is_some_and(names_commit)
+}
 
 /// Names to compare with, each with its commit's subject.
 pub fn revisions(library: &Library) -> Result<Vec<(String, String)>> {

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use crate::analysis::lint::{Diagnostic, Rule, Severity};
 use crate::base::disk::slashed;
 use crate::base::text::one_line;
+use crate::cli::hosts::{Annotation, in_repository};
 use crate::cli::output::Output;
 use crate::library::Library;
 
@@ -43,28 +44,17 @@ pub fn json<'a>(library: &'a Library, all: &'a [Diagnostic]) -> Vec<Finding<'a>>
     findings.collect()
 }
 
-/// The path from the repository's root, which is how a code host knows the file.
-fn in_repository<'p>(library: &Library, path: &'p Path) -> &'p Path {
-    let environment = &library.scan.environment;
-    path.strip_prefix(environment.repository.as_ref().unwrap_or(&environment.cwd)).unwrap_or(path)
-}
-
 fn sentence(found: &Diagnostic) -> String {
     format!("{}. Fix: {}", found.message, found.remedy)
 }
 
 pub fn github(library: &Library, all: &[Diagnostic], out: &mut Output) -> Result<()> {
-    let data = |text: &str| one_line(text).replace('%', "%25");
     all.iter().try_for_each(|found| {
-        let Diagnostic { rule, line, column, .. } = found;
-        let command =
+        let level =
             if found.severity() == Severity::Hint { "notice" } else { found.severity().label() };
-        let file = data(&slashed(in_repository(library, &found.path)));
-        let (file, message) =
-            (file.replace(':', "%3A").replace(',', "%2C"), data(&sentence(found)));
-        out.workflow_command(format_args!(
-            "{command} file={file},line={line},col={column},title={rule}::{message}"
-        ))
+        let place = Some((&*found.path, found.line, Some(found.column)));
+        Annotation { level, place, title: found.rule.name, message: &sentence(found) }
+            .print(library, out)
     })
 }
 
@@ -103,7 +93,7 @@ pub fn sarif(library: &Library, all: &[Diagnostic]) -> Value {
             "level": level(found.severity()),
             "message": {"text": text.replace('{', "{{").replace('}', "}}")},
             "locations": [{"physicalLocation": {
-                "artifactLocation": {"uri": uri(in_repository(library, &found.path))},
+                "artifactLocation": {"uri": uri(in_repository(library, &found.path).as_ref())},
                 "region": {"startLine": found.line, "startColumn": found.column},
             }}],
         })

@@ -91,14 +91,14 @@ pub fn junit(library: &Library, report: &TestReport, out: &Output) -> Result<Str
 /// A failure within the threshold only warns.
 pub fn annotate(library: &Library, report: &TestReport, out: &mut Output) -> Result<()> {
     for Fault { path, line, cause, .. } in &report.faults {
-        let (place, title) = (Some((&**path, *line)), "unreadable trigger tests");
+        let (place, title) = (Some((&**path, *line, None)), "unreadable trigger tests");
         Annotation { level: "error", place, title, message: cause }.print(library, out)?;
     }
     for skill in &report.skills {
         let level = if skill.is_passed { "warning" } else { "error" };
         for (TestResult { test, failure, .. }, known) in &skill.results {
             let (Some(failure), None) = (failure, known) else { continue };
-            let place = test.origin.as_ref().map(|(path, line)| (&**path, *line));
+            let place = test.origin.as_ref().map(|(path, line)| (&**path, *line, None));
             let (title, message) = (&test.claim(library), &format!("{failure}: “{}”", test.prompt));
             Annotation { level, place, title, message }.print(library, out)?;
         }

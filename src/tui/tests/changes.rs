@@ -25,6 +25,6 @@ fn a_gutted_description_shows_as_a_regression() {
     assert!(session.keys("R").screen().contains("Nothing changed for the agent since HEAD"));
     session.write("commit-message/SKILL.md", "---\ndescription: Helps with stuff.\n---\nSteps.\n");
     let screen = session.keys("j").screen();
-    assert!(screen.contains("✗ commit-message") && screen.contains("is gutted"), "{screen}");
+    assert!(screen.contains("✗ commit-message") && screen.contains("the description"), "{screen}");
     assert!(session.keys("czzz<Enter>").screen().contains("there is no revision `zzz`"));
 }
