@@ -205,17 +205,9 @@ fn print_live(live: &LiveReport, out: &mut Output) -> Result<()> {
     if !live.held_out.is_empty() {
         out.line("")?;
         let rows = live.held_out.iter().map(|it| {
-            let [before, after] = [it.before, it.after].map(|runs| {
-                format!(
-                    "{} {}/{}",
-                    if runs.is_right { '✓' } else { '✗' },
-                    runs.fired,
-                    runs.answered
-                )
-            });
             row![
-                before,
-                after,
+                it.before,
+                it.after,
                 if it.should_trigger { "fire" } else { "not" },
                 quoted(&it.prompt, out)
             ]

@@ -7,14 +7,15 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::changes::Comparison;
 use super::fit::FitState;
-use crate::agent::Entry;
+use crate::agent::claude::live::Progress;
+use crate::agent::{Entry, Found};
 use crate::analysis::budget::BudgetReport;
 use crate::analysis::cost::{ContextCost, ListingCost, Tier3};
 use crate::analysis::history::{Discrepancies, History, LoadRate, Replay, SkillHistory};
 use crate::analysis::lint::{self, Capability, Diagnostic};
 use crate::analysis::portability::AgentsReport;
 use crate::analysis::tester::{Overlap, Tester};
-use crate::analysis::tune::TuneReport;
+use crate::analysis::tune::{LiveReport, TuneReport};
 use crate::library::{Library, SkillId};
 
 /// A finding without its fix, which is large, and is worked out afresh when it is asked for.
@@ -57,6 +58,12 @@ pub enum Tuning {
     Done(Arc<TuneReport>),
 }
 
+#[derive(Clone)]
+pub enum LiveStage {
+    Running { stage: String, progress: Progress },
+    Done(Arc<LiveReport>),
+}
+
 /// What takes reading a skill's bundled files. The first worker to ask computes it.
 #[derive(Default)]
 struct BundleCache {
@@ -87,6 +94,8 @@ pub struct Analysis {
     pub agents: Option<Arc<AgentsReport>>,
     /// Of the skill that was tuned last, at this `files_revision`.
     pub tuning: Option<(SkillId, u64, Tuning)>,
+    /// The last one, with the file that it began from. It was paid for, so it outlasts a change of the library.
+    pub live_tuning: Option<(Arc<Found>, LiveStage)>,
     pub history: Option<Arc<History>>,
     pub load_rate: Option<LoadRate>,
     pub replay: Option<Arc<Replay>>,
@@ -115,6 +124,7 @@ impl Analysis {
             shared_problems: Arc::default(),
             overlaps: None,
             tuning: None,
+            live_tuning: None,
             agents: None,
             history: None,
             load_rate: None,

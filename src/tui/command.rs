@@ -8,6 +8,7 @@ use super::drafts::StoredDraft;
 use super::writes::{PlannedWrite, Write};
 use crate::agent::Found;
 use crate::agent::claude::live::Batch;
+use crate::analysis::tune::LiveTuning;
 use crate::library::Library;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,8 @@ pub enum Command {
         batch: Box<Batch>,
         prompt: String,
     },
+    /// On the file as `Found` holds it.
+    StartLiveTuning(Arc<Found>, Box<LiveTuning>),
     /// Opens the editor on `text`, as a draft of the file `base`.
     Edit {
         base: Arc<Found>,

@@ -1,6 +1,7 @@
 //! The model writes prompts and descriptions, the estimate screens them, and live runs judge the best on prompts
 //! that its writer never saw.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -64,6 +65,13 @@ pub struct Runs {
     pub fired: usize,
     pub answered: usize,
     pub is_right: bool,
+}
+
+impl fmt::Display for Runs {
+    /// `✓ 2/3`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}/{}", if self.is_right { '✓' } else { '✗' }, self.fired, self.answered)
+    }
 }
 
 impl LiveTuning {
@@ -199,7 +207,11 @@ impl LiveTuning {
             headline,
             candidates,
             held_out,
-            draft: is_confirmed.then_some(Draft { summary, ..draft }),
+            draft: is_confirmed.then_some(Draft {
+                summary,
+                added: vec![draft.description.clone()],
+                ..draft
+            }),
         }
     }
 }

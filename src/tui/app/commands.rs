@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::jobs;
 use super::message::Effect;
 use super::state::App;
+use super::{jobs, tuning};
 use crate::agent::{AGENTS, Assumptions};
 use crate::analysis::budget;
 use crate::base::text::{printable, thousands};
@@ -86,6 +86,7 @@ fn run_with(app: &mut App, command: Command, typed: String) {
             app.prompt.start_live_run(prompt, batch.requests());
             app.request(Request::RunLive(batch));
         }
+        Command::StartLiveTuning(base, live) => tuning::start(app, base, live),
         Command::Edit { base, text } => {
             (app.editor, app.focus) = (Some(Editor::new(base, &text)), Focus::List);
             app.preview_version += 1;

@@ -12,6 +12,7 @@ mod navigation;
 mod responses;
 mod scheduler;
 mod state;
+mod tuning;
 mod update;
 mod view;
 

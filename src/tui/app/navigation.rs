@@ -100,9 +100,15 @@ fn follow(app: &mut App, target: Target) {
         Target::Problem(problem) => app.preview.open_line(problem.path.clone(), problem.line),
         Target::Uncover => app.toggle_cover(),
         Target::Prompt(prompt) => try_prompt(app, &prompt),
-        Target::Draft(text) => {
-            if let Some(base) = app.context().entry().map(|entry| entry.found.clone()) {
+        Target::Draft(path, text) => {
+            if let Some(skill) = app.analysis.find(&path) {
+                let base = app.analysis.library.entries[skill].found.clone();
                 commands::run(app, Command::Write(Write::Tune { base, text }));
+            }
+        }
+        Target::LiveTuning => {
+            if let Some(command) = super::tuning::toggle(app) {
+                commands::run(app, command);
             }
         }
         Target::Skill(path) => {

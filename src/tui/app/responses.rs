@@ -83,6 +83,7 @@ pub fn receive(app: &mut App, response: Response) {
             app.analysis.tuning = Some((skill, app.analysis.files_revision(), tuning));
             app.preview_version += 1;
         }
+        Response::TunedLive(outcome) => super::tuning::advance(app, outcome),
         Response::HistoryRead(history) => {
             (app.analysis.history, app.analysis.replay) = (history, None);
             show_new_facts(app, &[Sort::Uses]);

@@ -27,8 +27,10 @@ pub enum Target {
     Uncover,
     Problem(Box<Problem>),
     Prompt(String),
-    /// A new text for the selected skill's file.
-    Draft(String),
+    /// A skill's file, and a new text for it.
+    Draft(PathBuf, String),
+    /// Starts one, after asking, or cancels it.
+    LiveTuning,
     /// A skill, by its file.
     Skill(PathBuf),
 }

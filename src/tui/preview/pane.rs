@@ -53,6 +53,11 @@ impl PreviewPane {
         (self.location.file, self.scroll_target) = (file, None);
     }
 
+    /// Scrolls to the top, and marks the first hotspot.
+    pub fn rewind(&mut self) {
+        (self.top, self.hotspot) = (0, 0);
+    }
+
     /// The file that is shown of `entry`.
     pub fn file<'a>(&'a self, entry: Option<&'a Entry>) -> Option<&'a Path> {
         self.location.file.as_deref().or(entry.map(|entry| &*entry.path))

@@ -68,7 +68,7 @@ impl Drop for Workers {
         self.lanes.values().for_each(|worker| worker.cancelled.store(true, Ordering::Relaxed));
         for (lane, Worker { jobs, thread, .. }) in self.lanes.drain() {
             drop(jobs);
-            if matches!(lane, Lane::Write | Lane::Live) {
+            if matches!(lane, Lane::Write | Lane::Live | Lane::LiveTune) {
                 thread.join().ok();
             }
         }

@@ -17,9 +17,10 @@ use crate::analysis::portability::AgentsReport;
 use crate::analysis::search::SearchReport;
 use crate::analysis::tester::{Overlap, Readings};
 use crate::analysis::tests::{Effect, Watch};
+use crate::analysis::tune::LiveTuning;
 use crate::library::{Library, SkillId};
 use crate::render::Theme;
-use crate::tui::analysis::{Analysis, Problem, Tuning};
+use crate::tui::analysis::{Analysis, LiveStage, Problem, Tuning};
 use crate::tui::changes::Comparison;
 use crate::tui::drafts::Draft;
 use crate::tui::fit::Planning;
@@ -53,6 +54,7 @@ pub enum Lane {
     Discrepancies,
     Compare,
     Live,
+    LiveTune,
     /// Never cancelled: each request runs, in order, even at quitting.
     Write,
 }
@@ -92,6 +94,7 @@ pub enum Request {
     Compare(Arc<Library>, String, lint::Choices),
     FindDiscrepancies(Arc<Library>),
     RunLive(Box<Batch>),
+    TuneLive(Box<LiveTuning>),
     /// Plans the write, and applies it unless it needs confirmation.
     Write(Analysis, Write),
     Apply(Box<PlannedWrite>),
@@ -122,6 +125,7 @@ impl Request {
             Self::Compare(..) => Lane::Compare,
             Self::FindDiscrepancies(_) => Lane::Discrepancies,
             Self::RunLive(_) => Lane::Live,
+            Self::TuneLive(_) => Lane::LiveTune,
             Self::Write(..) | Self::Apply(_) | Self::Undo(_) => Lane::Write,
         }
     }
@@ -152,6 +156,7 @@ pub enum Response {
     Relinted(Vec<(SkillId, Vec<Problem>)>),
     OverlapsFound(Vec<Overlap>),
     Tuned(SkillId, Tuning),
+    TunedLive(Result<LiveStage>),
     AgentsCompared(Result<AgentsReport>),
     Fitted(Planning),
     HistoryRead(Option<Arc<History>>),

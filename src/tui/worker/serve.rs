@@ -79,6 +79,7 @@ pub fn serve(request: Request, reply: &Reply) {
         }
         Request::Fit(analysis) => return tester::fit(&analysis, reply),
         Request::Tune(analysis, skill) => return tester::tune(&analysis, skill, reply),
+        Request::TuneLive(tuning) => tester::tune_live(&tuning, reply),
         Request::ReadHistory(session) => Response::HistoryRead(
             in_bulk(|| History::read(&session, reply.cancelled)).map(Arc::new),
         ),

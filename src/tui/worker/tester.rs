@@ -14,10 +14,10 @@ use crate::analysis::history::{History, LoadRate, Replay};
 use crate::analysis::lint;
 use crate::analysis::tester::Readings;
 use crate::analysis::tests::Watch;
-use crate::analysis::tune::TuneReport;
+use crate::analysis::tune::{LiveTuning, TuneReport};
 use crate::library::SkillId;
 use crate::render::Theme;
-use crate::tui::analysis::{Analysis, Problem, Tuning};
+use crate::tui::analysis::{Analysis, LiveStage, Problem, Tuning};
 use crate::tui::drafts::Draft;
 use crate::tui::fit::Planning;
 use crate::tui::prompt::{PromptResult, Stage};
@@ -96,6 +96,13 @@ pub fn tune(Analysis { tester, .. }: &Analysis, skill: SkillId, reply: &Reply) {
     if let Some(report) = in_bulk(|| TuneReport::of(tester, skill, monitor)) {
         reply.send(Response::Tuned(skill, Tuning::Done(Arc::new(report))));
     }
+}
+
+pub fn tune_live(tuning: &LiveTuning, reply: &Reply) -> Response {
+    let progress = |stage: &str, progress| {
+        reply.send(Response::TunedLive(Ok(LiveStage::Running { stage: stage.into(), progress })));
+    };
+    Response::TunedLive(tuning.run(reply.cancelled, progress).map(|it| LiveStage::Done(it.into())))
 }
 
 pub fn lint(Analysis { library, tester, .. }: &Analysis, choices: lint::Choices) -> Response {
