@@ -175,10 +175,12 @@ fn a_description_that_every_agent_cuts_is_reported_where_only_others_read_it() {
 #[test]
 fn under_another_agent_each_finding_says_whose_behaviour_it_is() {
     let sandbox = having(&[]);
-    let text = file("name: pdf\ndescription: Merges PDF #2 into the first.") + "!`git status`\n";
+    let text = file("name: pdf\ndescription: Merges PDF #2 into the first.")
+        + "!`git status`\n\nUse Skill(gone).\n";
     sandbox.write(SKILL, text);
     let arguments = ["skills", "--agent", "codex"];
     assert_eq!(about(&sandbox, &arguments, "Codex gets \"Merges PDF\"").len(), 1);
+    assert_eq!(about(&sandbox, &arguments, "Codex can't load `gone`").len(), 1);
     assert_eq!(about(&sandbox, &arguments, "in Claude Code, the skill runs").len(), 1);
 }
 

@@ -78,7 +78,8 @@ pub(super) fn check(subject: &Subject, shared: &Shared) -> Vec<Diagnostic> {
         let name = &subject.text[range.clone()];
         let is_own = name.rsplit(':').next() == subject.found.name.rsplit(':').next();
         let refusal = refusal(library, shared, name).filter(|_| !is_own && !is_shown(&range))?;
-        let message = format!("Claude can't load `{}`: {}", clipped(name), refusal.cause);
+        let reader = library.profile().reader;
+        let message = format!("{reader} can't load `{}`: {}", clipped(name), refusal.cause);
         seen.insert(name).then(|| {
             subject
                 .at(&UNREACHABLE_SKILL, range, message, refusal.remedy)

@@ -30,8 +30,8 @@ const FALSE_WORDS: [&str; 4] = ["false", "no", "off", "0"];
 rules! {
     MISSPELT_KEY: Error "misspelt-key",
     "A key is misspelt or wrongly cased, so it is ignored",
-    "Claude Code knows each key in one spelling, and passes over `Description`, `when-to-use`, \
-     `allowed_tools` and `user-invokable` without a word. Keys of your own or of other clients, \
+    "Claude Code knows each key in one spelling, and silently ignores `Description`, `when-to-use`, \
+     `allowed_tools` and `user-invokable`. Keys of your own or of other clients, \
      such as `version` and `tags`, are left alone, and so is a second spelling beside the right \
      one.";
 

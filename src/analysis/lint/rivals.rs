@@ -41,7 +41,7 @@ rules! {
     "Two descriptions say nearly the same",
     "Claude has little to choose between them by, so either may fire. The overlap is an estimate, \
      from their wording; `skilltui overlap` shows the groups. A looser overlap is a hint. Left alone are \
-     twins that each name their own product, a skill that hands over to the other by name, and \
+     skills that each name their own product, a skill that hands over to the other by name, and \
      skills in different plugins of a marketplace.";
 }
 
