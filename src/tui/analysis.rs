@@ -16,6 +16,7 @@ use crate::analysis::lint::{self, Capability, Diagnostic};
 use crate::analysis::portability::AgentsReport;
 use crate::analysis::tester::{Overlap, Tester};
 use crate::analysis::tune::{LiveReport, TuneReport};
+use crate::base::disk::{native, slashed};
 use crate::library::{Library, SkillId};
 
 /// A finding without its fix, which is large, and is worked out afresh when it is asked for.
@@ -162,6 +163,7 @@ impl Analysis {
     }
 
     pub fn find(&self, path: &Path) -> Option<SkillId> {
+        let path = native(path.to_owned());
         self.library
             .skills()
             .find(|(_, it)| it.path.as_os_str() == path.as_os_str())
@@ -225,12 +227,12 @@ impl Analysis {
     /// `text` with the home folder in its paths as `~`.
     pub fn shorten_all(&self, text: &str) -> String {
         let home = self.library.scan.environment.home.join("");
-        match home.parent() {
-            Some(_) => {
-                format!(" {text}").replace(&format!(" {}", home.display()), " ~/").split_off(1)
-            }
-            None => text.to_owned(),
+        if home.parent().is_none() {
+            return text.to_owned();
         }
+        let text = format!(" {text}").replace(&format!(" {}", home.display()), " ~/");
+        let word = |it: &str| if it.starts_with("~/") { slashed(it.as_ref()) } else { it.into() };
+        text[1..].split(' ').map(word).collect::<Vec<_>>().join(" ")
     }
 
     pub fn describe(&self, error: &anyhow::Error) -> String {

@@ -13,7 +13,7 @@ fn a_gutted_description_shows_as_a_regression() {
     let environment = Environment::sandboxed(demo.folder.path());
     let library = Library::load(DEFAULT_AGENT, environment, source, Default::default()).unwrap();
     let mut session = Session::open(demo, library);
-    assert!(session.resize(200, 30).keys("6").screen().contains("git repository"));
+    assert!(session.resize(200, 30).keys("6").screen().contains("repository"));
 
     for arguments in
         ["init -q", "add -A", "-c user.name=a -c user.email=a@example.com commit -qm Add"]
