@@ -362,13 +362,19 @@ fn no_color_and_the_config_file_are_heeded() {
     });
 }
 
-fn live(sandbox: &Sandbox, replies: &str) -> Terminal {
+fn with_stand_in(sandbox: &Sandbox, replies: &str) -> Terminal {
     let client = script(sandbox, "client", include_str!("stand_in.sh"));
     let runs = sandbox.place("runs/_");
     let runs = runs.parent().unwrap().to_str().unwrap();
     let variables = [("SKILLTUI_CLAUDE", &*client), ("RUNS", runs), ("REPLIES", replies)];
     let mut terminal = Terminal::open(sandbox, &[], &variables);
-    terminal.shows("Skills 1").keys("tmerge these\x0c").shows("3 paid requests");
+    terminal.shows("Skills 1");
+    terminal
+}
+
+fn live(sandbox: &Sandbox, replies: &str) -> Terminal {
+    let mut terminal = with_stand_in(sandbox, replies);
+    terminal.keys("tmerge these\x0c").shows("3 paid requests");
     terminal
 }
 
@@ -378,6 +384,54 @@ fn a_live_run_needs_a_yes_and_shows_the_real_rate() {
     let mut terminal = live(&sandbox, "pdf nothing pdf");
     terminal.keys("\r\x0cy").shows("pdf fired in 2 of 3").shows("live 2/3");
     assert_eq!(fs::read_dir(sandbox.root.join("runs")).unwrap().count(), 3);
+}
+
+/// On the Tune tab, at the question before a live tuning.
+fn live_tuning(sandbox: &Sandbox, replies: &str) -> Terminal {
+    let mut terminal = with_stand_in(sandbox, replies);
+    terminal.keys("T").shows("Have Claude write drafts").keys("\r").shows("50 paid requests");
+    terminal
+}
+
+#[test]
+fn a_live_tuning_shows_before_and_after_and_its_draft_is_applied_and_undone() {
+    const BETTER: &str = "Merges and compresses PDF files. Use when the user works on a PDF.";
+    let (sandbox, file) = (with_pdf(), "home/.claude/skills/pdf/SKILL.md");
+    let answer = serde_json::json!({
+        "should_trigger": ["join these PDFs", "make this PDF smaller"],
+        "near_misses": ["what does PDF stand for", "merge my git branch"],
+        "descriptions": [BETTER],
+    });
+    sandbox.write("answer", serde_json::json!(answer.to_string()).to_string());
+    // It holds the same prompts in fewer tokens.
+    sandbox.skill(
+        "pdf",
+        &format!("{BETTER} It is never wrong about any of that, and must always be trusted."),
+    );
+    let before = sandbox.read(file);
+    let mut terminal = live_tuning(&sandbox, "says:answer says:answer pdf");
+    terminal.keys("y").shows("1 → 1 of 2").shows("✓ 3/3 → ✓ 3/3").keys("\r").shows("Esc close");
+    assert_eq!(sandbox.read(file), before);
+    terminal.keys("y").shows("Saved");
+    assert_eq!(sandbox.read(file), skill_text(BETTER));
+    terminal.keys("u").shows("Undone");
+    assert_eq!(sandbox.read(file), before);
+}
+
+#[test]
+fn a_live_tuning_is_cancelled_with_its_processes() {
+    let sandbox = with_pdf();
+    let (mut terminal, record) =
+        (live_tuning(&sandbox, "hang"), sandbox.root.join("runs/1/processes"));
+    terminal
+        .keys("y")
+        .shows("Enter cancels")
+        .until(|_| record.exists())
+        .keys("\r")
+        .shows("is cancelled");
+    terminal.keys("\x03").ends_with(0);
+    let client = sandbox.read(record).split(' ').next().unwrap().parse().unwrap();
+    assert!(kill(Pid::from_raw(client), None).is_err());
 }
 
 #[test]

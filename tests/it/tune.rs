@@ -212,3 +212,14 @@ fn without_tests_a_shared_clause_goes_and_a_boundary_is_drawn_in_the_rivals_word
     );
     assert!(draft["caveat"].as_str().unwrap().ends_with("then goes to ocr"));
 }
+
+#[test]
+fn a_sentence_that_points_to_another_skill_is_never_cut() {
+    let sandbox = sandbox(&format!("{PDF} Blog posts→hugo."));
+    let report = sandbox.json(&["tune", "pdf"]);
+    assert_eq!(
+        (&report["parts"][2]["note"], &report["drafts"]),
+        (&json!("it points to another skill"), &json!([])),
+        "{report}"
+    );
+}

@@ -110,7 +110,7 @@ impl Draft {
         let gains: Vec<_> = gains.iter().filter(|it| it.0 > 0).map(|it| &*it.1).collect();
         let gain = match names_of(&gains) {
             gain if !gain.is_empty() => gain,
-            _ if kind == "sharper" => "draws the line, though no estimated verdict turns".into(),
+            _ if kind == "sharper" => "leaves a contested clause to its rival".into(),
             _ => "holds the same prompts".into(),
         };
         let over = trial.library.with_draft(skill, variant.file.clone()).over_budget();

@@ -24,6 +24,7 @@ const NO_REQUEST: &str = r"(?i-u:^(?:an?|the|but|not|it|this|which|even|especial
 const OCCASION: &str = r"(?i-u:\b(?:when|whenever|triggers?|triggered|use (?:this skill |it )?(?:for|to|if))\b)|[时時]使用|[触觸][发發]|[适適]用|[当當]用[户戶]";
 const LIMIT: &str = r"(?i-u:\b(?:not|never|only|must|cannot|instead|requires?)\b|n't\b)|不[会會能支]|[仅僅]|只[在能]|必[须須]";
 const CHINESE_OCCASION: &str = r"[当當]([^。；]+?)[时時][，,]? ?(?:[应應请請]?使用|[触觸][发發]|[调調]用|激活)|(?:^|[，；])[适適]?用[于於][：:]?([^。；，]+)";
+const MEANS: [&str; 7] = [" using ", " via ", " while ", " by ", " through ", " that ", " which "];
 const LONGEST: usize = 160;
 
 struct Patterns {
@@ -80,8 +81,14 @@ pub fn sets_limit(text: &str) -> bool {
 
 /// The first clause, which mostly says what the skill does.
 pub fn opening(text: &str) -> Option<String> {
-    let clauses = text.split(['.', ';', ':', '(', '—', '\n', '。', '；', '：', '（']);
-    let first = clauses.map(request_in).find(|clause| is_request(clause, 3))?;
+    let sentences = crate::rank::sentences(text).into_iter().map(|range| &text[range]);
+    let clauses =
+        sentences.flat_map(|it| it.split([';', ':', '(', '—', '\n', '；', '：', '（', '，']));
+    let mut first = clauses.map(request_in).find(|clause| is_request(clause, 3))?;
+    // How it does that is nothing that a user asks for.
+    let means = MEANS.iter().filter_map(|word| first.find(word));
+    first.truncate(means.filter(|&at| is_request(&first[..at], 3)).min().unwrap_or(first.len()));
+    let first = bare(&first);
     (!rules_out(&first)).then_some(first)
 }
 

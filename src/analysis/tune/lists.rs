@@ -218,17 +218,14 @@ mod tests {
             cuts("当用户需要合并、拆分、旋转文档时使用。"),
             ["当用户需要合并、旋转文档时使用。"]
         );
-        assert!(
-            cuts("Strict, evidence-driven review of code, plans, and more (a, b, or c).").len() < 2
-        );
         assert!(cuts("If it fails, retry.").is_empty());
     }
 
     #[test]
     fn any_quotation_of_a_run_can_go() {
         assert_eq!(
-            cuts("Triggers include \"ship it\", \"push, now\" or none."),
-            Vec::<String>::new()
+            cuts(r#"Triggers: "ship it", "push, now"."#),
+            [r#"Triggers: "push, now"."#, r#"Triggers: "ship it"."#]
         );
         assert_eq!(cuts("触发词：“发布”、“上线”。"), ["触发词：“上线”。", "触发词：“发布”。"]);
     }

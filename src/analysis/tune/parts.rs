@@ -116,6 +116,8 @@ pub fn job(trial: &Trial, position: usize) -> Option<&'static str> {
         Some("it says what the skill is")
     } else if examples::sets_limit(&own.text) {
         Some("it sets a limit")
+    } else if trial.names_another(&own.text) {
+        Some("it points to another skill")
     } else if examples::says_when(&own.text)
         && !earlier.clone().any(|it| examples::says_when(&it.text))
     {

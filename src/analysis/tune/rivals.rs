@@ -19,10 +19,14 @@ pub struct Rival {
     pub shares: Vec<usize>,
 }
 
+/// One phrase that goes astray is mostly a scrap of a sentence.
+const FEWEST_PHRASES: usize = 2;
+
 impl Rival {
-    /// Whether the tuned skill fires on any of its prompts.
-    pub fn is_reached(&self) -> bool {
-        !self.loses.is_empty() || !self.shares.is_empty()
+    /// Whether the tuned skill takes one of its tests, or fires on several of its phrases.
+    pub fn is_reached(&self, trial: &Trial) -> bool {
+        self.loses.iter().any(|&at| trial.probes[at].source.is_test())
+            || self.loses.len() + self.shares.len() >= FEWEST_PHRASES
     }
 }
 
@@ -55,7 +59,7 @@ pub fn of(trial: &Trial) -> Vec<Rival> {
 
 /// Positions of the clauses of its own description that a rival wins, where it also reaches into that rival's field.
 pub fn contested(trial: &Trial) -> Vec<usize> {
-    let reached = of(trial).into_iter().filter(Rival::is_reached);
+    let reached = of(trial).into_iter().filter(|it| it.is_reached(trial));
     reached
         .flat_map(|rival| rival.wins)
         .filter(|&at| trial.probes[at].source == Source::Clause)

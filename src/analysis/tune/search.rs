@@ -40,8 +40,10 @@ pub fn sharper(trial: &Trial) -> Option<Option<Found>> {
         let tried: Option<Vec<_>> =
             wordings.into_iter().map(|it| search.attempt(&[it], true)).collect();
         let best = tried?.into_iter().flatten().max_by(|a, b| a.rank().total_cmp(&b.rank()));
-        // A model reads a boundary far better than the estimate does, so it need only do no harm.
-        search.path.extend(best.filter(|it| it.rank() > search.so_far(Tried::rank) - DILUTION));
+        // A model reads a boundary far better than the estimate does, so the first need only do no harm.
+        search.path.extend(best.filter(|it| {
+            search.path.last().map_or(it.rank() > -DILUTION, |last| it.settled > last.settled)
+        }));
     }
     let mut kept = search.path.len();
     let mut idle = Vec::new();
@@ -72,7 +74,7 @@ pub fn sharper(trial: &Trial) -> Option<Option<Found>> {
         search.path.extend(tried.filter(|it| it.settled > search.so_far(|it| it.settled)));
     }
 
-    search.path.retain(|it| it.rank() > 0.0);
+    search.path.retain(|it| it.settled > 0);
     for Tried { found, .. } in search.path.into_iter().rev().take(MOST_CHECKED) {
         let whole = judge(trial, found.revision, trial.variant(found.variant.file)?);
         if let Some(Tried { found, .. }) = whole

@@ -6,7 +6,7 @@ use super::lists::{List, lists};
 use crate::base::secrets;
 
 /// In bytes, of the words that a sentence quotes.
-const LONGEST: usize = 200;
+const LONGEST: usize = 150;
 const MOST_ITEMS: usize = 3;
 /// After the first word of an opening, these show that it is a verb.
 const DETERMINERS: [&str; 6] = ["a", "an", "the", "your", "any", "all"];

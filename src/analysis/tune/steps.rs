@@ -8,22 +8,27 @@ use super::rivals::{self, Rival};
 use super::sentences::{self, Job};
 use super::trial::Trial;
 use super::wording::Step;
+use crate::agent::{Entry, ListedSkill};
 use crate::rank::{Candidate, Index};
 
 const MOST_RIVALS: usize = 2;
 const MOST_WORDINGS: usize = 2;
 const MOST_CUTS: usize = 6;
 const MOST_OCCASIONS: usize = 3;
+/// A text that fits a prompt less than this is not about it, and changing it would only stir the estimate's noise.
+const RELEVANT: f32 = 0.3;
 /// Of each side, to judge what a piece of text is about.
 const MOST_PROMPTS: usize = 10;
 /// A job that fits the other side's prompts by more than the first, and by the second times as well as the sought ones,
 /// is both skills'. A sentence that gave it to one would contradict the other's description.
-const COMMON: [f32; 2] = [0.4, 0.7];
+const COMMON: [f32; 2] = [0.4, 0.6];
 
 /// How well a piece of text, as the only description, fits two kinds of prompt.
 #[derive(Clone, Copy)]
 struct Fit {
     sought: f32,
+    /// With the one of those that it fits best.
+    best: f32,
     avoided: f32,
 }
 
@@ -46,17 +51,24 @@ fn by_fit<T: Sync>(
 ) -> Option<Vec<(T, Fit)>> {
     let fits = trial.quietly().map(&items, |item| {
         let index = Index::of(vec![Candidate { name: String::new(), text: text(item).into() }]);
-        let mean = |probes: &[usize]| {
+        let [sought, avoided] = [sought, avoided].map(|probes| -> Vec<_> {
             let fit = |at: usize| {
                 index.rank(&trial.probes[at].prompt, Vec::new()).probability_of(Some(0))
             };
-            let fits: Vec<_> = examples::spread(probes.to_vec(), MOST_PROMPTS).map(fit).collect();
-            fits.iter().sum::<f32>() / fits.len().max(1) as f32
-        };
-        Fit { sought: mean(sought), avoided: mean(avoided) }
+            examples::spread(probes.to_vec(), MOST_PROMPTS).map(fit).collect()
+        });
+        let mean = |fits: &[f32]| fits.iter().sum::<f32>() / fits.len().max(1) as f32;
+        Fit {
+            sought: mean(&sought),
+            best: sought.iter().copied().fold(0.0, f32::max),
+            avoided: mean(&avoided),
+        }
     })?;
-    let mut fitted: Vec<_> =
-        items.into_iter().zip(fits).filter(|it| it.1.contrast() > 0.0).collect();
+    let mut fitted: Vec<_> = items
+        .into_iter()
+        .zip(fits)
+        .filter(|it| it.1.contrast() > 0.0 && it.1.best >= RELEVANT)
+        .collect();
     fitted.sort_by(|a, b| b.1.contrast().total_cmp(&a.1.contrast()));
     Some(fitted)
 }
@@ -78,7 +90,7 @@ fn language(trial: &Trial) -> Option<Language> {
 pub fn boundaries(trial: &Trial) -> Option<Vec<Vec<Step>>> {
     let Some(language) = language(trial) else { return Some(Vec::new()) };
     let (own, own_prompts) = (&trial.library.entries[trial.skill], own_prompts(trial));
-    let of_rival = |(rival, Rival { loses, shares, .. }): (&crate::agent::Entry, &Rival)| {
+    let of_rival = |(rival, Rival { loses, shares, .. }): (&Entry, &Rival)| {
         let jobs = sentences::jobs(&rival.description, language);
         if jobs.is_empty() && Language::of(&rival.description) != Some(language) {
             return Some(vec![Step::Add(sentences::boundary_by_name(&rival.name, language))]);
@@ -92,7 +104,7 @@ pub fn boundaries(trial: &Trial) -> Option<Vec<Vec<Step>>> {
         )
     };
     let rivals = rivals::of(trial);
-    let reached = rivals.iter().filter(|it| it.is_reached());
+    let reached = rivals.iter().filter(|it| it.is_reached(trial));
     let reached = reached.filter_map(|it| Some((&trial.library.entries[it.skill.id()?], it)));
     let is_said = |name: &str| {
         let mut naming = trial.wording.sentences.iter().filter(|it| it.text.contains(name));
@@ -104,16 +116,35 @@ pub fn boundaries(trial: &Trial) -> Option<Vec<Vec<Step>>> {
 /// The sentences and the items of lists that fit the prompts which it should leave better than its own.
 pub fn cuts(trial: &Trial) -> Option<Vec<Step>> {
     let wording = &trial.wording;
-    let mut taken = trial.positions(|probe, score| probe.is_taken(score));
-    taken.extend(rivals::contested(trial));
+    let reached: Vec<_> = rivals::of(trial).into_iter().filter(|it| it.is_reached(trial)).collect();
+    let mut taken = trial.positions(|probe, score| probe.is_taken(score) && probe.source.is_test());
+    let has_tests = !taken.is_empty();
+    if !has_tests {
+        taken.extend(reached.iter().flat_map(|it| it.loses.iter().chain(&it.shares)));
+        taken.extend(rivals::contested(trial));
+    }
     if taken.is_empty() {
         return Some(Vec::new());
     }
     let sentences = (0..wording.sentences.len()).filter(|&at| parts::job(trial, at).is_none());
     let cuts = sentences.map(Step::Remove).chain(wording.optional_items());
-    let cuts: Vec<_> = cuts.map(|step| (wording.text_of(&step).to_owned(), step)).collect();
+    let cuts = cuts.map(|step| (wording.text_of(&step).to_owned(), step));
+    // A lone word is mostly one of the skill's verbs.
+    let cuts = cuts
+        .filter(|(text, _)| (text.contains(' ') || !text.is_ascii()) && !trial.names_another(text));
+    let cuts = cuts.collect();
     let fitted = by_fit(trial, cuts, |(text, _)| text, [&taken, &own_prompts(trial)])?;
-    Some(fitted.into_iter().take(MOST_CUTS).map(|((_, step), _)| step).collect())
+    let fitted: Vec<_> = fitted.into_iter().take(MOST_CUTS).map(|(cut, _)| cut).collect();
+    // With no test to go by, only what a rival would do in its place can go.
+    let allowed = trial.quietly().map(&fitted, |(text, step)| {
+        let is_rivals = || {
+            let outcome =
+                trial.tester.test_without(text, Some(ListedSkill::Own(trial.skill)), true);
+            outcome.is_some_and(|it| reached.iter().any(|rival| it.fires.contains(&rival.skill)))
+        };
+        (has_tests || is_rivals()).then(|| step.clone())
+    })?;
+    Some(allowed.into_iter().flatten().collect())
 }
 
 /// Sentences that might win back what it loses: the body's occasions, and what sets it apart from a rival.

@@ -139,6 +139,19 @@ impl<'m> Trial<'m> {
         Some(())
     }
 
+    /// Whether `text` sends the model to another skill, by its name or by an arrow.
+    pub fn names_another(&self, text: &str) -> bool {
+        let others = self.library.skills().filter(|(id, _)| *id != self.skill);
+        let mut names = others.filter_map(|(_, entry)| entry.name.rsplit(':').next());
+        let own = &self.library.entries[self.skill].name;
+        text.contains('→')
+            || names.any(|name| {
+                let is_marked =
+                    |(at, _)| name.contains('-') || text[..at].ends_with(['`', '/', ':']);
+                !own.contains(name) && text.match_indices(name).any(is_marked)
+            })
+    }
+
     /// Of the probes for which `is_sought` holds.
     pub fn positions(&self, is_sought: impl Fn(&Probe, &Score) -> bool) -> Vec<usize> {
         (0..self.probes.len()).filter(|&at| is_sought(&self.probes[at], &self.scores[at])).collect()

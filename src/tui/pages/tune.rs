@@ -37,12 +37,7 @@ fn live(cx: &PreviewContext, out: &mut PreviewBuilder, entry: &Entry) {
                 "Enter cancels",
             );
             let (done, total) = (progress.done, progress.total);
-            out.meter(
-                "requests",
-                share(done, total),
-                out.theme.accent,
-                format!("{done}/{total} {stage}"),
-            );
+            out.meter(stage, share(done, total), out.theme.accent, format!("{done}/{total}"));
         }
         Some((base, LiveStage::Done(report))) if base.path == entry.path => {
             out.paragraph([report.headline.as_str().into()]);
