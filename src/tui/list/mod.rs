@@ -2,6 +2,7 @@
 
 mod columns;
 mod cursor;
+mod excerpt;
 mod pane;
 mod row_view;
 mod rows;

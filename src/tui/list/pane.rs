@@ -1,5 +1,6 @@
 //! The list's state, and how it changes.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -39,6 +40,8 @@ pub struct ListPane {
     pub(super) name_width: usize,
     /// Whether the skills come from more than one scope.
     pub(super) has_scopes: bool,
+    /// For this library.
+    claims: OnceCell<Vec<ListRow>>,
     /// Where the cursor was in each other view.
     saved_cursors: HashMap<View, Cursor>,
     /// The selected skill's, once they have been read.
@@ -138,6 +141,7 @@ impl ListPane {
                 if is_new { self.restart(cx) } else { self.refresh(cx) }
             }
             ListEvent::Renumber(moved) => {
+                self.claims.take();
                 // A bundled skill's position may have changed, with nothing to follow it by.
                 let marked = self.marked.iter().filter_map(|it| moved[it.id()?]);
                 self.marked = marked.map(ListedSkill::Own).collect();
@@ -162,7 +166,8 @@ impl ListPane {
         let skill = self.selected.map(|skill| &*analysis.library.entries[skill].found);
         self.terms = Filter::new(self.filter.text());
         let (view, sort, filter, found) = (self.view, self.sort, &self.terms, &self.found);
-        let source = RowSource { analysis, result, view, sort, filter, found };
+        let source =
+            RowSource { analysis, result, view, sort, filter, found, claims: &self.claims };
         self.rows = source.rows(skill.zip(self.files.as_deref()));
         self.name_width = source.name_width(&self.rows);
         let mut scopes = analysis.library.entries.iter().map(|entry| entry.scope.label());

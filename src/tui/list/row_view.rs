@@ -4,6 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::columns::{NAME_FIRST, PERCENT, ROW_MARGINS, SCOPE, SkillColumns, TOKENS, USES};
+use super::excerpt::excerpt;
 use super::pane::ListPane;
 use super::rows::ListRow;
 use crate::agent::claude::overrides::Override;
@@ -22,7 +23,7 @@ use crate::tui::changes::level_style;
 use crate::tui::context::AppContext;
 use crate::tui::prompt::PromptPane;
 use crate::tui::views::View;
-use crate::tui::widgets::{ShortName, compact, fitted, gauge, left};
+use crate::tui::widgets::{ShortName, compact, gauge, left};
 use crate::tui::widgets::{extent_sign, severity_sign, status_sign};
 
 pub struct RowRenderer<'a> {
@@ -105,25 +106,11 @@ impl RowRenderer<'_> {
         if self.is_selected { line.style(theme.selection) } else { line }
     }
 
-    /// The match stands in the first half of the row, unless the whole line fits.
-    fn hit(&self, Hit { line, excerpt, matched }: &Hit) -> Line<'static> {
-        let (theme, number) = (self.cx.theme, format!("{line:>4} "));
-        let room = self.columns.saturating_sub(number.len() + 2);
-        let lead = room.saturating_sub(width(&excerpt[matched.start..]) + 1).max(room / 4);
-        let mut starts = excerpt[..matched.start].char_indices().map(|(at, _)| at);
-        let is_in_view = width(&excerpt[..matched.end]) + room / 4 <= room;
-        let start = starts.find(|&at| is_in_view || width(&excerpt[at..matched.start]) <= lead);
-        let start = start.unwrap_or(matched.start);
-        let text = Line::from(vec![
-            Span::styled(if start > 0 { "…" } else { "" }, theme.muted),
-            excerpt[start..matched.start].into(),
-            Span::styled(
-                &excerpt[matched.clone()],
-                if self.is_selected { theme.found } else { theme.matched },
-            ),
-            excerpt[matched.end..].into(),
-        ]);
-        self.selectable([Span::styled(number, theme.muted)].into_iter().chain(fitted(&text, room)))
+    fn hit(&self, hit: &Hit) -> Line<'static> {
+        let (theme, number) = (self.cx.theme, format!("{:>4} ", hit.line));
+        let style = if self.is_selected { theme.found } else { theme.matched };
+        let text = excerpt(hit, self.columns.saturating_sub(number.len() + 2), style, theme);
+        self.selectable([Span::styled(number, theme.muted)].into_iter().chain(text))
     }
 
     fn named(&self, listed: ListedSkill, word: bool, figures: Vec<Span<'static>>) -> Line<'static> {

@@ -1,5 +1,6 @@
 //! The rows of the list, for each view.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
@@ -89,6 +90,8 @@ pub struct RowSource<'a> {
     pub sort: Sort,
     pub filter: &'a Filter,
     pub found: &'a SearchReport,
+    /// The Budget view's rows before the filter. They take resolving the listing again, so they are kept.
+    pub claims: &'a OnceCell<Vec<ListRow>>,
 }
 
 impl RowSource<'_> {
@@ -273,7 +276,7 @@ impl RowSource<'_> {
     pub fn rows(&self, files: Option<(&Found, &Tier3)>) -> Vec<ListRow> {
         match self.view {
             View::Skills => self.filter(self.skill_rows()),
-            View::Budget => self.filter(self.claim_rows()),
+            View::Budget => self.filter(self.claims.get_or_init(|| self.claim_rows()).clone()),
             View::History => self.filter(self.history_rows()),
             View::Agents => self.compared_rows(),
             View::Fit => self.step_rows(),

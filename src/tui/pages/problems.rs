@@ -47,9 +47,12 @@ fn problem(cx: &PreviewContext, out: &mut PreviewBuilder, entry: SkillId, proble
         let line = mark(&line, std::slice::from_ref(&excerpt.marked), style.underlined().not_dim());
         out.hanging(Span::styled("  │ ", theme.border), line);
     }
-    out.advice(&problem.remedy);
+    let obstacle = ops::off_limits(&cx.library, cx.entry(entry));
+    if obstacle.is_some() || problem.fix_title.as_ref() != Some(&problem.remedy) {
+        out.advice(&problem.remedy);
+    }
     let Some(title) = &problem.fix_title else { return };
-    match ops::off_limits(&cx.library, cx.entry(entry)) {
+    match obstacle {
         Some(cause) => out.muted(format!("  No fix is made here: {cause}")),
         None => out.hanging(Span::styled("  f ", theme.key), [Span::styled(title, theme.good)]),
     }
