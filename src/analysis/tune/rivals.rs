@@ -23,11 +23,16 @@ pub struct Rival {
 const FEWEST_PHRASES: usize = 2;
 
 impl Rival {
-    /// Whether the tuned skill takes one of its tests, or fires on several of its phrases.
+    /// Whether the tuned skill takes one of its tests, or fires on several of its phrases and loses no test to it.
     pub fn is_reached(&self, trial: &Trial) -> bool {
-        self.loses.iter().any(|&at| trial.probes[at].source.is_test())
-            || self.loses.len() + self.shares.len() >= FEWEST_PHRASES
+        let phrases = self.loses.len() + self.shares.len();
+        tests(trial, &self.loses) > 0
+            || (phrases >= FEWEST_PHRASES && tests(trial, &self.wins) == 0)
     }
+}
+
+fn tests(trial: &Trial, probes: &[usize]) -> usize {
+    probes.iter().filter(|&&at| trial.probes[at].source.is_test()).count()
 }
 
 /// The closest first.
@@ -49,10 +54,15 @@ pub fn of(trial: &Trial) -> Vec<Rival> {
         }
     }
     let mut rivals: Vec<_> = rivals.into_values().collect();
-    let tests =
-        |probes: &[usize]| probes.iter().filter(|&&at| trial.probes[at].source.is_test()).count();
+    rivals.retain(|Rival { wins, loses, shares, .. }| {
+        tests(trial, wins) + tests(trial, loses) > 0
+            || wins.len() + loses.len() + shares.len() >= FEWEST_PHRASES
+    });
     rivals.sort_by_key(|Rival { wins, loses, shares, .. }| {
-        Reverse((tests(wins) + tests(loses), 2 * (wins.len() + loses.len()) + shares.len()))
+        Reverse((
+            tests(trial, wins) + tests(trial, loses),
+            2 * (wins.len() + loses.len()) + shares.len(),
+        ))
     });
     rivals
 }

@@ -148,15 +148,16 @@ fn judge(trial: &Trial, revision: Revision, variant: Variant) -> Option<Tried> {
         (fall(&own), fall(&trial.positions(|probe, score| probe.is_taken(score))));
     // An author's test outweighs a scrap of the description.
     let fixes_test = fixed.iter().any(|&at| trial.probes[at].source.is_test());
-    let is_harmless = broken.iter().all(|at| is_cut(at) && (fixes_test || goes_to_rival(at)))
-        && broken.len() <= MOST_CEDED
+    let is_harmless = broken.iter().all(|at| {
+        is_cut(at) && (goes_to_rival(at) || (fixes_test && variant.scores[*at].winner.is_none()))
+    }) && broken.len() <= MOST_CEDED
         && weakened.iter().all(is_cut)
         && own_fall <= (OWN_FALL * fall).max(DILUTION)
         && trial.new_finding(&variant).is_none();
-    let settled = 2 * fixed.len()
-        + eased.len()
-        + released.len()
-        + rivals::contested(trial).iter().filter(|it| is_cut(it)).count();
+    // Its own quotations come and go with any change of length.
+    let turned = fixed.iter().filter(|&&at| trial.probes[at].source != Source::Quotation).count();
+    let conceded = rivals::contested(trial).iter().filter(|it| is_cut(it)).count();
+    let settled = 2 * turned + eased.len() + released.len() + conceded;
     is_harmless.then_some(Tried {
         found: Found { revision, variant, ceded: broken },
         settled,
