@@ -77,16 +77,15 @@ impl Index {
         else {
             return Some((fused(&ranked, &[]), Vec::new()));
         };
-        let encoding = reader.prompt(prompt);
-        let read = |at: usize| {
-            let skill = (!is_cancelled()).then(|| reader.skill(self.candidate(at)))?;
-            Some((at, reader.logit(&encoding, &skill)))
-        };
-        let first = read(leader)?;
-        let best = fusion.logit(ranked[leader], Some(first.1));
-        let rivals = rivals.par_iter().filter(|&&at| matters(at, best));
-        let mut readings = rivals.map(|&at| read(at)).collect::<Option<Vec<_>>>()?;
-        readings.push(first);
+        let skill = |at: usize| (!is_cancelled()).then(|| reader.skill(self.candidate(at)));
+        let readings = reader.in_pool(|| {
+            let (encoding, leading) = rayon::join(|| reader.prompt(prompt), || skill(leader));
+            let first = reader.logit(&encoding, &leading?);
+            let best = fusion.logit(ranked[leader], Some(first));
+            let rivals = rivals.par_iter().filter(|&&at| matters(at, best));
+            let rivals = rivals.map(|&at| Some((at, reader.logit(&encoding, &skill(at)?))));
+            rivals.chain([Some((leader, first))]).collect::<Option<Vec<_>>>()
+        })?;
         Some((fused(&ranked, &readings), readings))
     }
 }
