@@ -18,7 +18,6 @@ use skilltui::agent::{AGENTS, DEFAULT_AGENT};
 use home::Home;
 use terminal::Terminal;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_skilltui");
 const PROMPT: &str = "merge these two PDFs into one";
 /// A job is repeated until it has taken this long, or `--runs` times.
 const PATIENCE: Duration = Duration::from_secs(4);
@@ -35,6 +34,9 @@ struct Arguments {
     /// Folders that hold skls, aigent, agnix or drskill
     #[arg(long)]
     peers: Vec<PathBuf>,
+    /// The build to time
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_skilltui"), value_parser = |path: &str| std::path::absolute(path))]
+    program: PathBuf,
     #[arg(long, default_value_t = 15)]
     runs: usize,
     /// Passed by `cargo bench`
@@ -86,7 +88,7 @@ fn main() -> Result<()> {
         let home = if size == EVERYDAY_SIZE { home.lived_in()? } else { home };
         println!("\n## {size} skills");
         time_commands(&arguments, &home)?;
-        time_keys(&home)?;
+        time_keys(&arguments, &home)?;
         time_agents(&arguments, &home)?;
     }
     time_cures(&arguments)
@@ -95,7 +97,7 @@ fn main() -> Result<()> {
 fn time_commands(arguments: &Arguments, home: &Home) -> Result<()> {
     println!("\n| job | skilltui, ms | peer | peer, ms | ratio |\n|---|--:|---|--:|--:|");
     for (job, peers) in JOBS {
-        let ours = arguments.median(|| run(home.command(PROGRAM.as_ref(), job)))?;
+        let ours = arguments.median(|| run(home.command(&arguments.program, job)))?;
         let mut rivals = Vec::new();
         for (name, words) in peers.iter().filter_map(|peer| peer.split_once(' ')) {
             if let Some(peer) = arguments.peer(name) {
@@ -107,7 +109,11 @@ fn time_commands(arguments: &Arguments, home: &Home) -> Result<()> {
     let first_frame =
         |program: PathBuf| arguments.median(|| Ok(Terminal::open(home, &program)?.first_frame));
     let rival = arguments.peer("skls").map(first_frame).transpose()?.map(|time| ("skls", time));
-    print_rows("first frame with the list", first_frame(PROGRAM.into())?, rival.as_slice());
+    print_rows(
+        "first frame with the list",
+        first_frame(arguments.program.clone())?,
+        rival.as_slice(),
+    );
     Ok(())
 }
 
@@ -117,7 +123,7 @@ fn time_agents(arguments: &Arguments, home: &Home) -> Result<()> {
     for id in AGENTS.iter().filter(|&&agent| agent != DEFAULT_AGENT).map(|it| it.profile().id) {
         let time = |job| {
             let words = format!("{job} --agent {id}");
-            arguments.median(|| run(home.command(PROGRAM.as_ref(), &words))).map(ms)
+            arguments.median(|| run(home.command(&arguments.program, &words))).map(ms)
         };
         let times = AGENT_JOBS.into_iter().map(time).collect::<Result<Vec<_>>>()?;
         println!("| {id} | {} |", times.join(" | "));
@@ -126,16 +132,16 @@ fn time_agents(arguments: &Arguments, home: &Home) -> Result<()> {
 }
 
 fn time_cures(arguments: &Arguments) -> Result<()> {
-    let home = revision::edited_repository(&arguments.skills)?;
+    let home = revision::edited_repository(&arguments.program, &arguments.skills)?;
     let time = arguments.median(|| {
-        let mut diff = home.command(PROGRAM.as_ref(), "diff HEAD DIR");
+        let mut diff = home.command(&arguments.program, "diff HEAD DIR");
         diff.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         run(diff)
     })?;
     println!("\n`diff` of one description, on 100 skills with 20 tests each: {time:.2?}");
-    let time = arguments.median(|| run(home.command(PROGRAM.as_ref(), "tune SKILL")))?;
+    let time = arguments.median(|| run(home.command(&arguments.program, "tune SKILL")))?;
     println!("`tune` of one of them: {time:.2?}");
-    let fit = || run(home.command(PROGRAM.as_ref(), "fit --model claude-sonnet-4-6"));
+    let fit = || run(home.command(&arguments.program, "fit --model claude-sonnet-4-6"));
     println!("`fit` on the same, with a 200,000 window: {:.2?}", arguments.median(fit)?);
     Ok(())
 }
@@ -192,7 +198,7 @@ fn print_rows(job: &str, ours: Duration, rivals: &[(&str, Duration)]) {
 }
 
 /// Each activity opens with a key, and then types text and deletes it again.
-fn time_keys(home: &Home) -> Result<()> {
+fn time_keys(arguments: &Arguments, home: &Home) -> Result<()> {
     let typed = |text: &str| format!("{text}{}", "\x7f".repeat(text.chars().count())).repeat(3);
     let sentence = format!("{PROMPT}, 然后发布到我的博客");
     let activities = [
@@ -202,10 +208,11 @@ fn time_keys(home: &Home) -> Result<()> {
             ["j".repeat(8), "k".repeat(8)].concat().repeat(6) + &"j".repeat(home.size.min(150) - 9),
         ),
         ("filtering", "/", typed("code review").repeat(3)),
+        ("searching every file", "S", typed("pull request")),
         ("typing a prompt", "t", typed(&sentence) + PROMPT),
         ("editing", "i", typed(&sentence)),
     ];
-    let mut terminal = Terminal::open(home, PROGRAM.as_ref())?;
+    let mut terminal = Terminal::open(home, &arguments.program)?;
     terminal.wait_until_idle();
     println!(
         "\n| activity | key to frame p50, ms | p99 | to the last frame p50 | p99 |\n|---|--:|--:|--:|--:|"

@@ -13,7 +13,7 @@ const SKILLS: usize = 100;
 const TESTS: usize = 20;
 
 /// A home whose skills are committed, but for an edit to the first one's description.
-pub fn edited_repository(source: &Path) -> Result<Home> {
+pub fn edited_repository(program: &Path, source: &Path) -> Result<Home> {
     let home = Home::with_skills(source, SKILLS)?;
     let descriptions = home.descriptions()?;
     for (index, name) in home.names.iter().enumerate() {
@@ -40,7 +40,7 @@ pub fn edited_repository(source: &Path) -> Result<Home> {
             "git failed"
         );
     }
-    let mut edit = home.command(super::PROGRAM.as_ref(), "set SKILL description");
+    let mut edit = home.command(program, "set SKILL description");
     let edited = edit.arg(format!("{} Use it often.", descriptions[0])).output()?;
     ensure!(edited.status.success(), "the description could not be edited");
     Ok(home)
