@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::agent::ListedSkill;
 use crate::analysis::Monitor;
 use crate::analysis::tester::Tester;
 use crate::library::SkillId;
@@ -30,7 +31,8 @@ impl OrdinaryReport {
         tester.warm();
         let prompts = ordinary_prompts();
         let winners = monitor.map(&prompts, |&prompt| {
-            let outcome = tester.test(prompt);
+            let is_tested = |skill: ListedSkill| skill.id().is_some_and(|id| skills.contains(&id));
+            let outcome = tester.may_read(prompt, is_tested).then(|| tester.test(prompt))?;
             let id = *outcome.loaded().first().filter(|id| skills.contains(id))?;
             Some((id, outcome.score_of(id), prompt))
         })?;
