@@ -13,8 +13,6 @@ use crate::tui::preview::PreviewBuilder;
 use crate::tui::views::View;
 use crate::tui::widgets::{ShortName, blank, gauge, share};
 
-const SKILL_COLUMNS: usize = 18;
-
 /// `available` are the bindings of `contexts` that would do something now.
 pub fn draw_footer<'a>(
     cx: AppContext,
@@ -33,7 +31,9 @@ pub fn draw_footer<'a>(
         }
     }
     let priority = |binding: &Binding| priority(binding.action, cx, is_browsing);
-    let skill = ShortName::new(cx.entry().map_or("", |it| &it.name), SKILL_COLUMNS).text;
+    // A hint that does not fit takes all after it along, so a narrow footer shortens the name.
+    let name_columns = area.width.saturating_sub(50).clamp(6, 18);
+    let skill = ShortName::new(cx.entry().map_or("", |it| &it.name), name_columns.into()).text;
     let hint = |binding: &Binding| {
         let key = Span::styled(binding.keys[0].replace("Ctrl-", "^"), cx.theme.key);
         let label = match binding.action {
