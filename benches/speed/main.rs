@@ -208,6 +208,7 @@ fn time_keys(arguments: &Arguments, home: &Home) -> Result<()> {
             ["j".repeat(8), "k".repeat(8)].concat().repeat(6) + &"j".repeat(home.size.min(150) - 9),
         ),
         ("filtering", "/", typed("code review").repeat(3)),
+        ("zooming", "", "zjzj".repeat(20)),
         ("searching every file", "S", typed("pull request")),
         ("typing a prompt", "t", typed(&sentence) + PROMPT),
         ("editing", "i", typed(&sentence)),

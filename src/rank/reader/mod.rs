@@ -4,7 +4,7 @@
 mod fusion;
 mod pieces;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{Context, Result};
 use quick_cache::Weighter;
@@ -19,17 +19,19 @@ use super::ranker::document::Candidate;
 
 const LONGEST_PROMPT: usize = 96;
 const LONGEST_SKILL: usize = 224;
-/// At about 4 KB a piece, these hold the encodings of about 50 descriptions, and of 300.
-const FEW_PIECES: u64 = 6_000;
-const MANY_PIECES: u64 = 36_000;
+/// At about 4 KB a piece, this holds the encodings of about 50 descriptions or 250 prompts.
+const CACHED_PIECES: u64 = 6_000;
+
+type Encodings = Cache<Vec<Piece>, Encoding, ByLength>;
 
 /// A text is encoded apart from what it is read against, so an encoding serves many pairs.
-static CACHE: LazyLock<Cache<Vec<Piece>, Encoding, ByLength>> =
-    LazyLock::new(|| Cache::with_weighter(32, FEW_PIECES, ByLength));
+static CACHE: LazyLock<Encodings> =
+    LazyLock::new(|| Cache::with_weighter(32, CACHED_PIECES, ByLength));
+static DESCRIPTIONS: OnceLock<Encodings> = OnceLock::new();
 
-/// For a process that ends soon, and may read a whole library meanwhile.
+/// Gives descriptions a larger cache of their own, for a process that ends soon and may read a whole library.
 pub fn cache_generously() {
-    CACHE.set_capacity(MANY_PIECES);
+    DESCRIPTIONS.get_or_init(|| Cache::with_weighter(32, 2 * CACHED_PIECES, ByLength));
 }
 
 /// An array, not a reference: the compiler copies a constant's bytes into each unit that inlines its use.
@@ -120,21 +122,24 @@ impl Reader {
     }
 
     pub fn prompt(&self, prompt: &str) -> Encoding {
-        self.encode(self.vocabulary.encode(prompt, LONGEST_PROMPT))
+        self.encode(self.vocabulary.encode(prompt, LONGEST_PROMPT), &CACHE)
     }
 
     pub fn skill(&self, Candidate { name, text }: &Candidate) -> Encoding {
         let name = name.replace(['-', '_', ':'], " ");
         let line = if text.is_empty() { name } else { format!("{name}: {text}") };
-        self.encode(self.vocabulary.encode(&line, LONGEST_SKILL))
+        self.encode(
+            self.vocabulary.encode(&line, LONGEST_SKILL),
+            DESCRIPTIONS.get().unwrap_or(&CACHE),
+        )
     }
 
-    fn encode(&self, pieces: Vec<Piece>) -> Encoding {
-        CACHE.get(&pieces).unwrap_or_else(|| {
+    fn encode(&self, pieces: Vec<Piece>, cache: &Encodings) -> Encoding {
+        cache.get(&pieces).unwrap_or_else(|| {
             let input =
                 ValueView::from_shape([pieces.len()], &pieces).expect("a list has this shape");
             let encoding = Arc::new(run(&self.encoder, [input]));
-            CACHE.insert(pieces, encoding.clone());
+            cache.insert(pieces, encoding.clone());
             encoding
         })
     }
