@@ -302,7 +302,7 @@ fn changes_on_disk_appear_through_links_and_in_new_folders() {
     sandbox.write("project/.claude/skills/fresh/SKILL.md", skill_text("New"));
     terminal.shows("fresh");
     sandbox.write("home/.claude/settings.json", r#"{"skillOverrides": {"linked": "off"}}"#);
-    terminal.shows("○ off");
+    terminal.shows("○\u{a0}off");
     fs::remove_dir_all(sandbox.root.join("home/.claude/skills/pdf")).unwrap();
     terminal.shows("Skills 2");
 }
