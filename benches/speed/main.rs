@@ -97,23 +97,18 @@ fn main() -> Result<()> {
 fn time_commands(arguments: &Arguments, home: &Home) -> Result<()> {
     println!("\n| job | skilltui, ms | peer | peer, ms | ratio |\n|---|--:|---|--:|--:|");
     for (job, peers) in JOBS {
-        let ours = arguments.median(|| run(home.command(&arguments.program, job)))?;
-        let mut rivals = Vec::new();
-        for (name, words) in peers.iter().filter_map(|peer| peer.split_once(' ')) {
-            if let Some(peer) = arguments.peer(name) {
-                rivals.push((name, arguments.median(|| run(home.command(&peer, words)))?));
-            }
-        }
-        print_rows(&format!("`{job}`"), ours, &rivals);
+        let peers = peers.iter().filter_map(|peer| peer.split_once(' '));
+        let peers = peers.filter_map(|(name, words)| Some((arguments.peer(name)?, words)));
+        let all: Vec<_> = [(arguments.program.clone(), *job)].into_iter().chain(peers).collect();
+        let times =
+            arguments.medians(&all, |(program, words)| run(home.command(program, words)))?;
+        print_rows(&format!("`{job}`"), all.iter().map(|it| &it.0).zip(times));
     }
-    let first_frame =
-        |program: PathBuf| arguments.median(|| Ok(Terminal::open(home, &program)?.first_frame));
-    let rival = arguments.peer("skls").map(first_frame).transpose()?.map(|time| ("skls", time));
-    print_rows(
-        "first frame with the list",
-        first_frame(arguments.program.clone())?,
-        rival.as_slice(),
-    );
+    let all: Vec<_> =
+        [arguments.program.clone()].into_iter().chain(arguments.peer("skls")).collect();
+    let times =
+        arguments.medians(&all, |program| Ok(Terminal::open(home, program)?.first_frame))?;
+    print_rows("first frame with the list", all.iter().zip(times));
     Ok(())
 }
 
@@ -153,12 +148,26 @@ impl Arguments {
         })
     }
 
-    fn median(&self, mut job: impl FnMut() -> Result<Duration>) -> Result<Duration> {
-        let (start, mut times) = (Instant::now(), vec![job()?]);
-        while times.len() < self.runs && start.elapsed() < PATIENCE {
-            times.push(job()?);
+    fn median(&self, job: impl Fn() -> Result<Duration>) -> Result<Duration> {
+        Ok(self.medians(&[()], |()| job())?[0])
+    }
+
+    /// The rivals take turns, so that a change in the machine's speed hits all alike.
+    fn medians<T>(
+        &self,
+        rivals: &[T],
+        job: impl Fn(&T) -> Result<Duration>,
+    ) -> Result<Vec<Duration>> {
+        let (start, mut times) = (Instant::now(), vec![Vec::new(); rivals.len()]);
+        for _ in 0..self.runs.max(1) {
+            for (rival, times) in rivals.iter().zip(&mut times) {
+                times.push(job(rival)?);
+            }
+            if start.elapsed() > PATIENCE * u32::try_from(rivals.len())? {
+                break;
+            }
         }
-        Ok(percentile(&mut times, 50))
+        Ok(times.iter_mut().map(|times| percentile(times, 50)).collect())
     }
 }
 
@@ -183,17 +192,15 @@ fn ms(time: Duration) -> String {
     format!("{:.1}", time.as_secs_f64() * 1000.0)
 }
 
-fn print_rows(job: &str, ours: Duration, rivals: &[(&str, Duration)]) {
-    if rivals.is_empty() {
+/// skilltui's time comes first.
+fn print_rows<'p>(job: &str, mut times: impl ExactSizeIterator<Item = (&'p PathBuf, Duration)>) {
+    let ours = times.next().map_or(Duration::ZERO, |(_, time)| time);
+    if times.len() == 0 {
         println!("| {job} | {} | | | |", ms(ours));
     }
-    for (name, time) in rivals {
-        println!(
-            "| {job} | {} | {name} | {} | {:.1}x |",
-            ms(ours),
-            ms(*time),
-            time.div_duration_f64(ours)
-        );
+    for (peer, time) in times {
+        let (name, ratio) = (peer.file_name().unwrap_or_default(), time.div_duration_f64(ours));
+        println!("| {job} | {} | {} | {} | {ratio:.1}x |", ms(ours), name.display(), ms(time));
     }
 }
 
