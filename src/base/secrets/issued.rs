@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex::bytes::Regex;
 
 use super::{
@@ -76,8 +77,12 @@ fn has_long_run(text: &str) -> bool {
 }
 
 fn has_start(text: &str) -> bool {
-    let opens = |start| text.match_indices(start).any(|(at, _)| !is_part(&text[..at], start));
-    FORMATS.iter().flat_map(|format| format.1).any(|&start| text.contains(start) && opens(start))
+    static STARTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let starts = FORMATS.iter().flat_map(|format| format.1);
+        let kind = Some(AhoCorasickKind::ContiguousNFA);
+        AhoCorasick::builder().kind(kind).build(starts).expect("the starts are few")
+    });
+    STARTS.find_overlapping_iter(text).any(|it| !is_part(&text[..it.start()], &text[it.range()]))
 }
 
 fn is_part(before: &str, start: &str) -> bool {
