@@ -77,7 +77,7 @@ fn run(arguments: Arguments, out: &mut Output) -> Result<Ending> {
         return Ok(if status == 0 { Ending::Fine } else { Ending::Signalled(status) });
     };
     ensure!(!arguments.demo, "--demo opens the examples in the TUI, and goes with no command");
-    crate::rank::cache_generously();
+    crate::rank::favour_speed();
     match command {
         Command::List(paths) => list::run(options, &paths.paths, out),
         Command::Show(command) => command.run(options, out),

@@ -15,5 +15,5 @@ pub use ranker::document::Candidate;
 pub use ranker::index::Index;
 pub use ranker::overlap::{Group, STRONG_OVERLAP};
 pub use ranking::{Choice, Ranking, Reading};
-pub use reader::cache_generously;
+pub use reader::favour_speed;
 pub use stages::{IsCancelled, warm_reader};

@@ -19,19 +19,22 @@ use super::ranker::document::Candidate;
 
 const LONGEST_PROMPT: usize = 96;
 const LONGEST_SKILL: usize = 224;
-/// At about 4 KB a piece, this holds the encodings of about 50 descriptions or 250 prompts.
-const CACHED_PIECES: u64 = 6_000;
+/// At about 4 KB a piece, this holds the encodings of about 30 descriptions or 150 prompts.
+const CACHED_PIECES: u64 = 3_500;
 
 type Encodings = Cache<Vec<Piece>, Encoding, ByLength>;
 
 /// A text is encoded apart from what it is read against, so an encoding serves many pairs.
 static CACHE: LazyLock<Encodings> =
     LazyLock::new(|| Cache::with_weighter(32, CACHED_PIECES, ByLength));
+/// Set by [`favour_speed`], so that a batch's prompts push no description out.
 static DESCRIPTIONS: OnceLock<Encodings> = OnceLock::new();
 
-/// Gives descriptions a larger cache of their own, for a process that ends soon and may read a whole library.
-pub fn cache_generously() {
-    DESCRIPTIONS.get_or_init(|| Cache::with_weighter(32, 2 * CACHED_PIECES, ByLength));
+/// Spends up to 70 MB more, on larger caches and on packed weights. It is for a process that ends soon, and must come
+/// before the first reading.
+pub fn favour_speed() {
+    CACHE.set_capacity(3 * CACHED_PIECES / 2);
+    DESCRIPTIONS.get_or_init(|| Cache::with_weighter(32, 4 * CACHED_PIECES, ByLength));
 }
 
 /// An array, not a reference: the compiler copies a constant's bytes into each unit that inlines its use.
@@ -112,7 +115,9 @@ impl Reader {
             Transpose,
             Unsqueeze
         ));
-        options.external_data_static("weights.data", weights).prepack_weights(true);
+        options
+            .external_data_static("weights.data", weights)
+            .prepack_weights(DESCRIPTIONS.get().is_some());
         Ok(Self {
             vocabulary: Vocabulary::new(text, table),
             encoder: options.load_static_slice(encoder)?,
