@@ -4,7 +4,8 @@ use anyhow::{Context, Result, bail};
 use regex::Regex;
 use serde_json::Value;
 
-use super::keys::{self, Members, boolean, is_among, plain, polarity};
+use super::keys::{self, Members, boolean, plain, polarity};
+use crate::base::text::is_among;
 
 #[derive(Clone, Debug)]
 pub enum Claim {
@@ -26,7 +27,7 @@ pub enum Claim {
 pub fn claims(case: &Members, listed_as: Option<bool>, is_dedicated: bool) -> Result<Vec<Claim>> {
     let mut claims = Vec::new();
     for (key, value) in case.0.iter().filter(|(_, value)| !value.is_null()) {
-        let said = polarity(key).filter(|_| !is_among(key, keys::WINNER));
+        let said = polarity(key).filter(|_| !is_among(keys::WINNER, key));
         let Some(said) = said.filter(|it| it.is_firm || is_dedicated) else { continue };
         match (boolean(value), value) {
             (Some(verdict), _) => {
@@ -100,6 +101,6 @@ fn of_grader(grader: &Value) -> Result<Option<Claim>> {
 fn names(value: &Value) -> Vec<String> {
     let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     let names = items.iter().filter_map(Value::as_str).map(str::trim);
-    let is_name = |name: &&str| !plain(name).is_empty() && !is_among(&plain(name), keys::NOBODY);
+    let is_name = |name: &&str| !plain(name).is_empty() && !is_among(keys::NOBODY, &plain(name));
     names.filter(is_name).map(str::to_owned).collect()
 }

@@ -11,6 +11,7 @@ use super::parse::{Parsed, parse};
 use crate::base::disk;
 use crate::base::json::without_bom;
 use crate::base::limits::{DATA_FILE_BYTES, FOLDER_DEPTH, WALKED_FOLDERS};
+use crate::base::text::is_among;
 use crate::skill::FILE_NAME;
 use crate::skill::files::is_tooling;
 
@@ -62,7 +63,7 @@ pub fn candidates(root: &Path) -> Vec<(PathBuf, Purpose)> {
         }
         let is_near = entry.depth() <= SEARCH_DEPTH && !entry.path().join(".git").exists();
         !is_tooling(&name)
-            && !keys::is_among(&name, OUTPUT_FOLDERS)
+            && !is_among(OUTPUT_FOLDERS, &name)
             && !name.starts_with("iteration-")
             && (is_near || purpose(entry).is_some())
             && !entry.path().join(FILE_NAME).exists()

@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value};
 
+use crate::base::text::is_among;
+
 pub const PROMPT: &str = "query prompt userprompt userquery usermessage userinput userrequest \
     utterance input message request question phrase text task user";
 /// Objects that hold a case's prompt or verdict, one level down.
@@ -34,11 +36,7 @@ pub fn plain(word: &str) -> String {
 
 /// Whether the value under `key` is the name of a skill, or a list of them.
 pub fn names_skill(key: &str) -> bool {
-    [OWNER, WINNER, LOSER, "skills"].iter().any(|keys| is_among(&plain(key), keys))
-}
-
-pub fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known == word)
+    [OWNER, WINNER, LOSER, "skills"].iter().any(|keys| is_among(keys, &plain(key)))
 }
 
 /// An object's members, by their [`plain`] keys.
@@ -71,19 +69,19 @@ pub struct Polarity {
 pub fn polarity(word: &str) -> Option<Polarity> {
     let word = NOUNS.iter().find_map(|noun| word.strip_suffix(noun)).unwrap_or(word);
     let loose = |should_trigger| Some(Polarity { should_trigger, is_firm: false });
-    if is_among(word, "positive positives positivetriggers should") {
+    if is_among("positive positives positivetriggers should", word) {
         return loose(true);
     }
-    if is_among(word, "negative negatives negativetriggers shouldnot nearmiss nearmisses") {
+    if is_among("negative negatives negativetriggers shouldnot nearmiss nearmisses", word) {
         return loose(false);
     }
     let after_modal = MODALS.iter().find_map(|modal| word.strip_prefix(modal));
     let rest = after_modal.unwrap_or(word);
     let mut negated = NEGATIONS.iter().filter_map(|negation| rest.strip_prefix(negation));
-    let after_negation = negated.find(|verb| is_among(verb, VERBS));
+    let after_negation = negated.find(|verb| is_among(VERBS, verb));
     let verb = after_negation.unwrap_or(rest);
-    let is_firm = after_modal.is_some() && !is_among(verb, "load match use select route apply");
-    is_among(verb, VERBS).then_some(Polarity { should_trigger: after_negation.is_none(), is_firm })
+    let is_firm = after_modal.is_some() && !is_among("load match use select route apply", verb);
+    is_among(VERBS, verb).then_some(Polarity { should_trigger: after_negation.is_none(), is_firm })
 }
 
 pub fn boolean(value: &Value) -> Option<bool> {
@@ -101,7 +99,7 @@ pub fn is_mentioned_in(text: &str) -> bool {
     words.any(|word| {
         let is_key = || {
             let word = plain(word);
-            is_among(&word, WINNER)
+            is_among(WINNER, &word)
                 || word == "toolused"
                 || polarity(&word).is_some_and(|it| it.is_firm)
         };

@@ -6,6 +6,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use crate::agent::Entry;
+use crate::base::text::is_among;
 use crate::library::{Library, SkillId};
 
 /// Words that stand around a skill's name in that of a file or a folder.
@@ -57,7 +58,7 @@ impl<'l> Owners<'l> {
     pub fn of_path(&self, root: &Path, file: &Path) -> Option<SkillId> {
         let relative = file.strip_prefix(root).ok()?.with_extension("");
         let mut parts: Vec<_> = relative.iter().map(|it| spelled(&it.to_string_lossy())).collect();
-        let is_affix = |word: &&str| super::keys::is_among(word, AFFIXES);
+        let is_affix = |word: &&str| is_among(AFFIXES, word);
         // A skill called `test` does not own every folder of that name.
         parts.retain(|part| !part.split('-').all(|word| is_affix(&word)));
         parts.iter().rev().find_map(|part| {

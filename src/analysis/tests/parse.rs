@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use super::claim::{Claim, claims};
 use super::formats::Flaw;
 use super::keys::{self, Members, boolean, plain, polarity};
+use crate::base::text::is_among;
 
 /// How far past the last case the next one's prompt is looked for, to learn its line.
 const LOOKAHEAD_BYTES: usize = 16_000;
@@ -82,7 +83,7 @@ impl Parser<'_> {
             let has_prompt = |item: &Value| item.get("query").or(item.get("prompt")).is_some();
             lists.any(|list| list.first().is_some_and(has_prompt))
         };
-        let prompts = members.0.iter().filter(|(key, _)| keys::is_among(key, keys::PROMPT));
+        let prompts = members.0.iter().filter(|(key, _)| is_among(keys::PROMPT, key));
         let prompts = Members(prompts.filter(|(_, value)| value.is_string()).cloned().collect());
         if let Some(prompt) = prompts.first(keys::PROMPT).and_then(Value::as_str)
             && !is_group()
@@ -97,7 +98,7 @@ impl Parser<'_> {
         let before = self.parsed.cases.len();
         for (key, value) in object.iter().filter(|(_, it)| it.is_array() || it.is_object()) {
             let said = polarity(&plain(key)).filter(|it| it.is_firm || self.is_dedicated);
-            let is_prompts = keys::is_among(&plain(key), "queries prompts cases examples tests");
+            let is_prompts = is_among("queries prompts cases examples tests", &plain(key));
             let inherited = verdict.or(context.listed_as).filter(|_| is_prompts);
             // A key such as `triggers` heads a section as often as it gives a verdict.
             let listed_as = said.map(|it| it.should_trigger).or(inherited);

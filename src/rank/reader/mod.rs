@@ -30,7 +30,7 @@ static CACHE: LazyLock<Encodings> =
 /// Set by [`favour_speed`], so that a batch's prompts push no description out.
 static DESCRIPTIONS: OnceLock<Encodings> = OnceLock::new();
 
-/// Spends up to 70 MB more, on larger caches and on packed weights. It is for a process that ends soon, and must come
+/// Spends up to 75 MB more, on larger caches and on packed weights. It is for a process that ends soon, and must come
 /// before the first reading.
 pub fn favour_speed() {
     CACHE.set_capacity(3 * CACHED_PIECES / 2);
