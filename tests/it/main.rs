@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod sandbox;
+mod terminal;
 
 mod agents;
 mod bad_input;
