@@ -156,6 +156,10 @@ pub fn is_js_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
+pub fn is_han(c: char) -> bool {
+    ('\u{3400}'..='\u{9fff}').contains(&c)
+}
+
 /// Whether `word` is one of the space-separated words of `list`.
 pub fn is_among(list: &str, word: &str) -> bool {
     // A search is many times quicker than a split, and most words are in no list.

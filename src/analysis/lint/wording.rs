@@ -4,7 +4,7 @@ use super::Diagnostic;
 use super::diagnostic::clipped;
 use super::rule::rules;
 use super::subject::Subject;
-use crate::base::text::is_among;
+use crate::base::text::{is_among, is_han};
 
 /// Words that could stand in any description.
 const EMPTY_WORDS: &str = "a an the this that it is are be to of for with and or in on you your \
@@ -141,10 +141,6 @@ pub(super) fn check(subject: &Subject) -> Vec<Diagnostic> {
         found.push(subject.at_part(&FIRST_PERSON_RULE, ("description", words), message, remedy));
     }
     found
-}
-
-fn is_han(c: char) -> bool {
-    ('\u{3400}'..='\u{9fff}').contains(&c)
 }
 
 /// The words of every script but Chinese.

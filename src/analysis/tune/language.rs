@@ -1,5 +1,7 @@
 //! The language of a description, which a sentence that is added to it must be in.
 
+use crate::base::text::is_han;
+
 /// Frequent in English, and no words of its neighbours.
 const ENGLISH_WORDS: [&str; 9] = ["the", "and", "when", "with", "for", "to", "of", "or", "from"];
 /// Frequent characters that only Traditional Chinese has.
@@ -44,7 +46,7 @@ impl Language {
 }
 
 pub fn han_count(text: &str) -> usize {
-    text.chars().filter(|c| ('\u{3400}'..='\u{9fff}').contains(c)).count()
+    text.chars().filter(|&c| is_han(c)).count()
 }
 
 pub fn latin_words(text: &str) -> usize {
